@@ -1,0 +1,1 @@
+"""Datasets: reading, generating and preparing them."""

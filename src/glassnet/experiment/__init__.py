@@ -1,0 +1,1 @@
+"""The experiment, its model, its trainer and its file."""

@@ -1,0 +1,1 @@
+"""The engine's numbers, spelled out for a learner."""

@@ -1,0 +1,1 @@
+"""Accounts, ownership, limits and live runs."""

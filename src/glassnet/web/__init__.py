@@ -1,0 +1,1 @@
+"""The pages, their drawings and the frame socket."""
