@@ -1,0 +1,100 @@
+"""The setup that a dataset gets when nobody chooses, and how a few choices complete it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from glassnet.data.dataset import Dataset
+from glassnet.engine.optimizers import OPTIMIZERS
+from glassnet.engine.settings import Layer, Settings
+from glassnet.errors import InputError
+from glassnet.experiment.setup import Setup
+
+
+def natural_output(data: Dataset) -> tuple[Layer, str]:
+    """The output layer and the loss that go with the data's targets."""
+    if data.preparation.task == "regression":
+        return Layer(data.n_outputs, "linear"), "mse"
+    if data.n_outputs > 1:
+        return Layer(data.n_outputs, "softmax"), "sce"
+    return (Layer(1, "tanh"), "mse") if data.preparation.label_values == (-1, 1) else (Layer(1, "sigmoid"), "bce")
+
+
+def default_setup(data: Dataset) -> Setup:
+    """The dataset's first preset, completed by what suits its kind and size."""
+    output, loss = natural_output(data)
+    if data.preparation.kind == "image":
+        setup = Setup(layers=(Layer(128, "relu"), output), settings=Settings(loss=loss), epochs=10)
+    elif data.preparation.kind == "table":
+        setup = _table_setup(data, output, loss)
+    else:
+        width = min(128, max(16, 2 * data.n_outputs))
+        setup = Setup(
+            layers=(Layer(width, "tanh"), output),
+            settings=Settings(loss=loss, learning_rate=0.01),
+            epochs=min(2000, max(20, 1_000_000 // len(data.train))),
+        )
+    if not data.about.presets:
+        return setup
+    preset = data.about.presets[0]
+    setup = setup.with_preset(preset).with_layer(-1, neurons=data.n_outputs)
+    return setup.output_suited_to_loss() if preset.settings else setup.loss_suited_to_output()
+
+
+def _table_setup(data: Dataset, output: Layer, loss: str) -> Setup:
+    """A penalty that fades as the table grows, and a stop once validation no longer improves."""
+    rows = len(data.train)
+    hidden = (Layer(32, "relu"),) if rows < 2000 else (Layer(64, "relu"), Layer(32, "relu"))
+    settings = Settings(
+        loss=loss, learning_rate=0.003, batch_size=32 if rows < 20_000 else 128, l2=float(f"{0.5 / rows:.1g}")
+    )
+    patience = min(100, max(5, 30_000 // rows))
+    return Setup(layers=(*hidden, output), settings=settings, epochs=2000, patience=patience)
+
+
+def configure(
+    setup: Setup,
+    *,
+    tuned: bool = False,
+    hidden: Sequence[int | Layer] | None = None,
+    activation: str | None = None,
+    output_activation: str | None = None,
+    epochs: int | None = None,
+    **settings: Any,
+) -> Setup:
+    """Apply the choices that are not None. What they leave open follows them.
+
+    Another optimizer brings its own usual learning rate, unless the setup's rate was `tuned` by a preset.
+    """
+    settings = {name: value for name, value in settings.items() if value is not None}
+    if unknown := settings.keys() - Settings.__dataclass_fields__:
+        known = ", ".join(["hidden", "activation", "output_activation", "epochs", *Settings.__dataclass_fields__])
+        raise InputError(f"Unknown setting {min(unknown)!r}. Choose from: {known}.")
+
+    model = setup.hidden[0] if setup.hidden else Layer(1)
+    layers = [h if isinstance(h, Layer) else replace(model, neurons=h) for h in hidden or []]
+    layers = list(setup.hidden) if hidden is None else layers
+    if activation:
+        layers = [replace(layer, activation=activation) for layer in layers]
+    chosen = setup.but(layers=(*layers, setup.output)).with_settings(**settings)
+
+    if chosen.settings.optimizer != setup.settings.optimizer:
+        optimizer = OPTIMIZERS[chosen.settings.optimizer]
+        usual = {"momentum": optimizer.default_momentum} | ({} if tuned else {"learning_rate": optimizer.default_rate})
+        chosen = chosen.with_settings(**(usual | settings))
+    if epochs is not None:
+        chosen = chosen.but(epochs=epochs, patience=None)
+    if output_activation is None:
+        return chosen.output_suited_to_loss()
+    chosen = chosen.with_layer(-1, activation=output_activation)
+    return chosen if "loss" in settings else chosen.loss_suited_to_output()
+
+
+def carried_over(setup: Setup, old: Dataset, new: Dataset) -> Setup:
+    """Keep a setup for other data. The output layer and loss change only if the kind of answer does."""
+    output, loss = natural_output(new)
+    if output.activation != natural_output(old)[0].activation:
+        setup = setup.with_layer(-1, activation=output.activation).with_settings(loss=loss)
+    if new.preparation.kind != "image":
+        setup = setup.with_settings(shift=0.0, rotation=0.0)
+    return setup.with_layer(-1, neurons=new.n_outputs)

@@ -1,0 +1,29 @@
+"""Carry weights into a network of another shape, so that an edit does not throw learning away."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from glassnet.engine.network import Network
+
+
+def carry_weights(old: Network, new: Network, old_inputs: Sequence[str], new_inputs: Sequence[str]) -> None:
+    """Copy every weight and bias whose two ends exist in both networks. Inputs are matched by name.
+
+    Hidden layers are matched from the left, and the output layer with the output layer.
+    """
+    positions = {name: position for position, name in enumerate(old_inputs)}
+    pairs = [(i, i) for i in range(min(len(old.layers), len(new.layers)) - 1)]
+    for source, target in [*pairs, (len(old.layers) - 1, len(new.layers) - 1)]:
+        before, after = old.weights[source], new.weights[target]
+        neurons = min(before.shape[1], after.shape[1])
+        if old.layers[source].bias and new.layers[target].bias:
+            new.biases[target][:neurons] = old.biases[source][:neurons]
+        if source != target:
+            continue  # the output layer now listens to other neurons
+        if target == 0:
+            rows = np.array([(i, positions[name]) for i, name in enumerate(new_inputs) if name in positions], int)
+        else:
+            rows = np.arange(min(len(before), len(after))).repeat(2)
+        to_rows, from_rows = rows.reshape(-1, 2).T
+        after[to_rows, :neurons] = before[from_rows, :neurons]
