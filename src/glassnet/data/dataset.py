@@ -1,7 +1,13 @@
 """A dataset: items in training, validation and test parts, ready for a network."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakValueDictionary
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from glassnet.data.options import DataOptions, Preset
 from glassnet.data.preparation import Array, Preparation
@@ -25,6 +31,13 @@ class Source(ABC):
 
     about: About
     bundled: bool = False  # every copy of Glassnet can find it by `about.name`
+    default_options: DataOptions = DataOptions()  # what `load` and the Lab start from
+    extent: tuple[float, float] | None = None  # the range that a map shows on each axis, if it is known
+
+    @property
+    def adjustable(self) -> frozenset[str]:
+        """The names of the options that apply to this source."""
+        return frozenset(DataOptions.model_fields)
 
     @property
     @abstractmethod
@@ -33,7 +46,7 @@ class Source(ABC):
 
     @abstractmethod
     def dataset(self, options: DataOptions, validation: "Source | None" = None) -> "Dataset":
-        """Split and prepare the items. A `validation` source of the same shape becomes the validation part."""
+        """Split and prepare the items. A `validation` source of the same shape gives the validation part."""
 
     @abstractmethod
     def items_for(self, preparation: Preparation) -> "Part":
@@ -78,9 +91,40 @@ class Dataset:
         """The parts that exist, by name."""
         return {name: part for name in PART_NAMES if (part := getattr(self, name)) is not None}
 
-    def __init__(self, inputs: Array, targets: Array) -> None:
+    @property
+    def name(self) -> str:
+        return self.source.about.name
+
+    @cached_property
+    def about(self) -> About:
+        """The source's description, with each preset's output layer sized to this data."""
+        about = self.source.about
+        return about.but(presets=tuple(preset.with_outputs(self.n_outputs) for preset in about.presets))
+
+    @cached_property
+    def hash(self) -> str:
+        """SHA-256 of the source, the attached validation source and the options that apply, in hex."""
+        chosen = self.options.model_dump_json(include=set(self.source.adjustable), exclude_defaults=True)
+        attached = "" if self.validation_source is None else self.validation_source.hash
+        return hashlib.sha256(f"{self.source.hash} {attached} {chosen}".encode()).hexdigest()
+
+    def class_counts(self, part: str | Part = "train") -> list[int]:
+        """How many of a part's items each of `preparation.class_names` has. Empty for regression."""
+        items = self.parts.get(part) if isinstance(part, str) else part
+        n_classes = len(self.preparation.class_names)
+        if items is None or n_classes == 0:
+            return [0] * n_classes
+        return list(np.bincount(self.preparation.classify(items.targets), minlength=n_classes).tolist())
+
+    def __repr__(self) -> str:
+        sizes = ", ".join(f"{name}={len(part)}" for name, part in self.parts.items())
+        return f"Dataset({self.name!r}, n_inputs={self.n_inputs}, n_outputs={self.n_outputs}, {sizes})"
+
+    def __init__(self, inputs: ArrayLike, targets: ArrayLike) -> None:
         """Plain arrays, used as given: all rows train and nothing is scaled."""
-        raise NotImplementedError
+        from glassnet.data.items import ItemSet  # which itself builds on this module
+
+        vars(self).update(vars(ItemSet.from_arrays(inputs, targets).dataset(DataOptions())))
 
     @classmethod
     def assemble(
@@ -92,9 +136,15 @@ class Dataset:
         notes: tuple[str, ...] = (),
         validation_source: Source | None = None,
     ) -> "Dataset":
-        """How a source hands over its prepared parts."""
+        """How a source hands over its prepared parts. Equal datasets share one copy of them."""
         data = cls.__new__(cls)
         data.source, data.validation_source, data.options = source, validation_source, options
         data.preparation, data.notes = preparation, notes
-        data.train, data.validation, data.test = parts["train"], parts.get("validation"), parts.get("test")
+        attached = None if validation_source is None else validation_source.hash
+        recipe = (source.hash, attached, options.model_dump_json(), preparation)
+        shared = {name: _PARTS_IN_USE.setdefault((recipe, name), part) for name, part in parts.items()}
+        data.train, data.validation, data.test = shared["train"], shared.get("validation"), shared.get("test")
         return data
+
+
+_PARTS_IN_USE: WeakValueDictionary[object, Part] = WeakValueDictionary()

@@ -1,6 +1,7 @@
 """The choices that turn a source of data into a dataset, and the presets that come with it."""
 
-from typing import Annotated, Literal
+from dataclasses import replace
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
@@ -33,7 +34,7 @@ class DataOptions(Record):
     header: bool | None = None
     target: str | None = None
     task: Task | None = None
-    columns: dict[str, ColumnKind] = {}
+    columns: dict[str, ColumnKind] = Field(default_factory=dict)
     decimal: Literal[".", ","] | None = None
 
 
@@ -45,3 +46,9 @@ class Preset(Record):
     init: Init | None = None
     settings: Settings | None = None
     epochs: int | None = None
+
+    def with_outputs(self, neurons: int) -> Self:
+        """The same recipe with so many neurons in its output layer."""
+        if not self.layers:
+            return self
+        return self.but(layers=(*self.layers[:-1], replace(self.layers[-1], neurons=neurons)))

@@ -93,3 +93,9 @@ class Preparation(Record):
             return (outputs[:, 0] >= sum(self.label_values) / 2).astype(np.intp)
         classes: Array = outputs.argmax(axis=1)
         return classes
+
+    def targets_of(self, classes: Array) -> Array:
+        """Positions in `class_names` -> float32 targets (items x outputs). The reverse of `classify`."""
+        if len(self.targets) == 1:
+            return np.array(self.label_values, np.float32)[classes, None]
+        return np.asarray(classes[:, None] == np.arange(len(self.targets)), np.float32)

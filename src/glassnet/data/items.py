@@ -1,0 +1,144 @@
+"""A source that is a list of items: a JSON file, IDX images, plain arrays or painted points."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from glassnet.data.dataset import PART_NAMES, About, Dataset, Part, Source
+from glassnet.data.fitting import build_part, check_features, fit_fields, item_range, split_rows, take
+from glassnet.data.layout import as_rows, describe, guess_task
+from glassnet.data.options import DataOptions
+from glassnet.data.preparation import Array, Preparation
+from glassnet.errors import InputError
+
+TRAIN, VALIDATION, TEST = range(len(PART_NAMES))
+FEWEST_TO_SPLIT = 10
+
+
+@dataclass(frozen=True, eq=False)
+class ItemSet(Source):
+    """Items in arrays, each assigned to a part. An edit returns a new set."""
+
+    about: About
+    layout: Preparation  # names the inputs, outputs and classes; nothing in it is fitted
+    raw: Array = field(repr=False)  # items x fields
+    targets: Array = field(repr=False)  # items x outputs
+    parts: Array = field(repr=False)  # each item's part: TRAIN, VALIDATION or TEST, as uint8
+    extent: tuple[float, float] | None = None
+    default_options: DataOptions = field(default_factory=DataOptions)
+    notes: tuple[str, ...] = ()
+    bundled: bool = False
+
+    def __post_init__(self) -> None:
+        for array in (self.raw, self.targets, self.parts):
+            array.flags.writeable = False
+
+    def __len__(self) -> int:
+        return len(self.raw)
+
+    @classmethod
+    def from_arrays(cls, inputs: ArrayLike, targets: ArrayLike) -> Self:
+        """Training items from two plain arrays, which are copied."""
+        raw, answers = as_rows("inputs", inputs), as_rows("targets", targets)
+        if len(raw) != len(answers):
+            raise InputError(
+                f"inputs has {len(raw)} rows and targets has {len(answers)}. Give one row of each per item."
+            )
+        layout = describe(raw.shape[1], answers, guess_task(answers))
+        return cls(About(name="arrays"), layout, raw, answers, np.zeros(len(raw), np.uint8))
+
+    @cached_property
+    def hash(self) -> str:
+        """A bundled set is known by its items alone, so that better presets leave saved work valid."""
+        digest = hashlib.sha256(repr(self.raw.shape).encode())
+        if not self.bundled:
+            for record in (self.about.but(name=""), self.layout, self.default_options):
+                digest.update(record.model_dump_json(exclude_defaults=True).encode())
+            digest.update(repr(self.extent and [float(end) for end in self.extent]).encode())
+        for array in (self.raw, self.targets, self.parts):
+            digest.update(np.ascontiguousarray(array).data)
+        return digest.hexdigest()
+
+    @cached_property
+    def adjustable(self) -> frozenset[str]:
+        names = {"items"}
+        if self.layout.kind == "numbers":
+            names |= {"scaling", "shifts", "features"} if self.raw.shape[1] <= 2 else {"scaling", "shifts"}
+        if self.layout.kind != "image" and len(self) >= FEWEST_TO_SPLIT and not self.parts.any():
+            names |= {"train_share", "seed"}
+        return frozenset(names)
+
+    def dataset(self, options: DataOptions, validation: Source | None = None) -> Dataset:
+        if self.about.validation_only:
+            raise InputError(
+                f"{self.about.name} is a validation set and cannot be trained on. "
+                "Choose another dataset and attach this one as its validation."
+            )
+        rows = self._rows(options)
+        preparation, notes = self._fit(take(self.raw, rows["train"]), rows["train"], options)
+        parts = {
+            name: build_part(preparation, take(self.raw, chosen), take(self.targets, chosen), chosen)
+            for name, chosen in rows.items()
+        }
+        if validation is not None:
+            parts["validation"] = validation.items_for(preparation)
+        return Dataset.assemble(self, options, preparation, parts, (*self.notes, *notes), validation)
+
+    def _rows(self, options: DataOptions) -> dict[str, Array]:
+        """The row numbers of each part: as declared, unless a split is asked for."""
+        if options.train_share is not None and "train_share" in self.adjustable:
+            classes = self.layout.classify(self.targets) if self.layout.class_names else None
+            rows = split_rows(len(self), options.train_share, options.seed, classes)
+        else:
+            rows = {PART_NAMES[part]: np.flatnonzero(self.parts == part) for part in np.unique(self.parts)}
+        if "train" not in rows:
+            raise InputError(f"{self.about.name} has no training items. Add at least one.")
+        return rows | {"train": item_range(rows["train"], options.items)}
+
+    def _fit(self, raw: Array, rows: Array, options: DataOptions) -> tuple[Preparation, list[str]]:
+        """Fit the layout to the training items. Grids and images are used as given."""
+        layout, notes = self.layout, list[str]()
+        if layout.kind == "numbers":
+            check_features(options.features, raw.shape[1])
+            scaling = options.scaling or self.default_options.scaling or "none"
+            shifts = options.shifts or self.default_options.shifts
+            fields, notes = fit_fields(layout.fields, raw, scaling, shifts)
+            layout = layout.but(fields=fields, features=options.features)
+        if layout.task == "regression":
+            layout = layout.but(targets=fit_fields(layout.targets, take(self.targets, rows))[0])
+        return layout, notes
+
+    def items_for(self, preparation: Preparation) -> Part:
+        if len(self) == 0:
+            raise InputError(f"{self.about.name} has no items. Add at least one.")
+        if self.raw.shape[1] != len(preparation.fields):
+            raise self._misfit(f"{self.raw.shape[1]} inputs", len(preparation.fields))
+        rows = np.flatnonzero(self.parts == TEST) if TEST in self.parts else np.arange(len(self))
+        targets = self._targets_for(preparation, take(self.targets, rows))
+        return build_part(preparation, take(self.raw, rows), targets, rows)
+
+    def _targets_for(self, other: Preparation, targets: Array) -> Array:
+        """Our targets in another dataset's form. Classes match by name, or else by position."""
+        own = self.layout
+        if own.task == other.task == "classification":
+            by_name = own.class_names != other.class_names and set(own.class_names) <= set(other.class_names)
+            if by_name:
+                positions = np.array([other.class_names.index(name) for name in own.class_names])
+                return other.targets_of(positions[own.classify(targets)])
+            if len(own.class_names) != len(other.class_names):
+                raise self._misfit(f"{len(own.class_names)} classes", len(other.class_names))
+            if (len(own.targets), own.label_values) != (len(other.targets), other.label_values):
+                return other.targets_of(own.classify(targets))
+        if len(own.targets) != len(other.targets):
+            raise self._misfit(f"{len(own.targets)} outputs", len(other.targets))
+        scaled: Array = (targets - [t.shift for t in other.targets]) / [t.scale for t in other.targets]
+        return scaled
+
+    def _misfit(self, found: str, expected: int) -> InputError:
+        return InputError(
+            f"{self.about.name} has {found}, but {expected} are expected. Choose data of the same shape."
+        )
