@@ -4,6 +4,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -11,7 +12,11 @@ from numpy.typing import ArrayLike
 
 from glassnet.data.options import DataOptions, Preset
 from glassnet.data.preparation import Array, Preparation
+from glassnet.errors import InputError
 from glassnet.records import Record
+
+if TYPE_CHECKING:
+    from glassnet.data.items import ItemSet
 
 PART_NAMES = ("train", "validation", "test")
 
@@ -51,6 +56,12 @@ class Source(ABC):
     @abstractmethod
     def items_for(self, preparation: Preparation) -> "Part":
         """The declared test items, or else every item, under another dataset's preparation."""
+
+    def freeze(self, options: DataOptions) -> "ItemSet":
+        """The items that these options give, as a set that can be edited. Row numbers and parts are kept."""
+        raise InputError(
+            f"{self.about.name} cannot be edited item by item. Edit its file and import it again."
+        )
 
 
 @dataclass(frozen=True, eq=False)

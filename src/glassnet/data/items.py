@@ -1,22 +1,31 @@
 """A source that is a list of items: a JSON file, IDX images, plain arrays or painted points."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from glassnet.data.dataset import PART_NAMES, About, Dataset, Part, Source
 from glassnet.data.fitting import build_part, check_features, fit_fields, item_range, split_rows, take
-from glassnet.data.layout import as_rows, describe, guess_task
+from glassnet.data.layout import as_rows, describe, guess_task, named_fields
 from glassnet.data.options import DataOptions
 from glassnet.data.preparation import Array, Preparation
 from glassnet.errors import InputError
 
 TRAIN, VALIDATION, TEST = range(len(PART_NAMES))
 FEWEST_TO_SPLIT = 10
+MOST_PAINTED_CLASSES = 8
+
+
+def part_codes(rows: dict[str, Array], count: int) -> Array:
+    """Each part's row numbers -> each row's part."""
+    codes = np.zeros(count, np.uint8)
+    for name, chosen in rows.items():
+        codes[chosen] = PART_NAMES.index(name)
+    return codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +60,11 @@ class ItemSet(Source):
         layout = describe(raw.shape[1], answers, guess_task(answers))
         return cls(About(name="arrays"), layout, raw, answers, np.zeros(len(raw), np.uint8))
 
+    @staticmethod
+    def from_dataset(data: Dataset) -> "ItemSet":
+        """A dataset's items, ready for editing. Row numbers, parts and the map's extent are kept."""
+        return data.source.freeze(data.options)
+
     @cached_property
     def hash(self) -> str:
         """A bundled set is known by its items alone, so that better presets leave saved work valid."""
@@ -68,7 +82,8 @@ class ItemSet(Source):
         names = {"items"}
         if self.layout.kind == "numbers":
             names |= {"scaling", "shifts", "features"} if self.raw.shape[1] <= 2 else {"scaling", "shifts"}
-        if self.layout.kind != "image" and len(self) >= FEWEST_TO_SPLIT and not self.parts.any():
+        placed = self.parts.any() or self.extent  # declared in a file, or painted on a map
+        if self.layout.kind != "image" and len(self) >= FEWEST_TO_SPLIT and not placed:
             names |= {"train_share", "seed"}
         return frozenset(names)
 
@@ -79,6 +94,9 @@ class ItemSet(Source):
                 "Choose another dataset and attach this one as its validation."
             )
         rows = self._rows(options)
+        if "train" not in rows:
+            raise InputError(f"{self.about.name} has no training items. Add at least one.")
+        rows["train"] = item_range(rows["train"], options.items)
         preparation, notes = self._fit(take(self.raw, rows["train"]), rows["train"], options)
         parts = {
             name: build_part(preparation, take(self.raw, chosen), take(self.targets, chosen), chosen)
@@ -92,12 +110,8 @@ class ItemSet(Source):
         """The row numbers of each part: as declared, unless a split is asked for."""
         if options.train_share is not None and "train_share" in self.adjustable:
             classes = self.layout.classify(self.targets) if self.layout.class_names else None
-            rows = split_rows(len(self), options.train_share, options.seed, classes)
-        else:
-            rows = {PART_NAMES[part]: np.flatnonzero(self.parts == part) for part in np.unique(self.parts)}
-        if "train" not in rows:
-            raise InputError(f"{self.about.name} has no training items. Add at least one.")
-        return rows | {"train": item_range(rows["train"], options.items)}
+            return split_rows(len(self), options.train_share, options.seed, classes)
+        return {PART_NAMES[part]: np.flatnonzero(self.parts == part) for part in np.unique(self.parts)}
 
     def _fit(self, raw: Array, rows: Array, options: DataOptions) -> tuple[Preparation, list[str]]:
         """Fit the layout to the training items. Grids and images are used as given."""
@@ -142,3 +156,76 @@ class ItemSet(Source):
         return InputError(
             f"{self.about.name} has {found}, but {expected} are expected. Choose data of the same shape."
         )
+
+    def freeze(self, options: DataOptions) -> Self:
+        kept = DataOptions(
+            features=options.features,
+            scaling=options.scaling or self.default_options.scaling,
+            shifts=options.shifts or self.default_options.shifts,
+        )
+        return self._edited(parts=part_codes(self._rows(options), len(self)), default_options=kept)
+
+    def renamed(self, name: str) -> Self:
+        """One's own copy, under another name."""
+        return self._edited(about=self.about.but(name=name))
+
+    def with_items(self, raw: ArrayLike, labels: ArrayLike, part: int = TRAIN) -> Self:
+        """Add rows, each with its class position or its value. A new class widens the outputs."""
+        rows, n_inputs = as_rows("the new items", raw), self.raw.shape[1]
+        if rows.shape[1] != n_inputs:
+            raise InputError(f"The new item has {rows.shape[1]} inputs. Give {n_inputs}, as the others have.")
+        items, targets = self._with_room_for(labels, len(rows))
+        return items._edited(
+            raw=np.concatenate([items.raw, rows], dtype=items.raw.dtype),
+            targets=np.concatenate([items.targets, targets], dtype=items.targets.dtype),
+            parts=np.concatenate([items.parts, np.full(len(rows), part, np.uint8)]),
+        )
+
+    def without(self, rows: ArrayLike) -> Self:
+        """Remove the items at these row numbers. The classes stay, even if no item is left."""
+        return self._only(np.delete(np.arange(len(self)), self._existing(rows)))
+
+    def replace_item(self, row: int, raw: ArrayLike, label: ArrayLike) -> Self:
+        """Give one item new inputs and a new class position or value. It keeps its place and its part."""
+        order = np.arange(len(self))
+        order[self._existing(row)] = len(self)
+        return self.with_items(np.asarray(raw)[None], np.asarray(label)[None], self.parts[row])._only(order)
+
+    def _edited(self, **changes: Any) -> Self:
+        return replace(self, bundled=False, notes=(), **changes)
+
+    def _only(self, rows: Array) -> Self:
+        return self._edited(raw=self.raw[rows], targets=self.targets[rows], parts=self.parts[rows])
+
+    def _existing(self, rows: ArrayLike) -> Array:
+        numbers = np.array(rows, np.intp, ndmin=1)
+        if len(missing := numbers[(numbers < 0) | (numbers >= len(self))]):
+            raise InputError(f"There is no item {missing[0] + 1}. {self.about.name} has {len(self)} items.")
+        return numbers
+
+    def _with_room_for(self, labels: ArrayLike, count: int) -> tuple[Self, Array]:
+        """This set with outputs for every one of the labels, and their targets."""
+        width = 1 if self.layout.class_names else len(self.layout.targets)
+        if np.size(labels) != count * width:
+            raise InputError(f"There are {np.size(labels)} labels for {count} new items. Give {width} each.")
+        values = as_rows("the labels", np.reshape(labels, (count, width)))
+        if not self.layout.class_names:
+            return self, values
+        most = max(len(self.layout.class_names), MOST_PAINTED_CLASSES)
+        if len(wrong := values[~np.isin(values, np.arange(most))]):
+            raise InputError(f"The class is {wrong[0]:g}. Give a position from 0 to {most - 1}.")
+        classes = values[:, 0].astype(np.intp)
+        items = self._widened(classes.max() + 1) if classes.max() >= len(self.layout.class_names) else self
+        return items, items.layout.targets_of(classes)
+
+    def _widened(self, n_classes: int) -> Self:
+        """The same items with one output for each of more classes, and presets to match."""
+        old = self.layout.class_names
+        unused = [
+            name for name in (f"class {n + 1}" for n in range(len(old), 2 * n_classes)) if name not in old
+        ]
+        names = (*old, *unused)[:n_classes]
+        layout = self.layout.but(class_names=names, targets=named_fields(names), label_values=(0, 1))
+        about = self.about.but(presets=tuple(preset.for_classes(n_classes) for preset in self.about.presets))
+        targets = layout.targets_of(self.layout.classify(self.targets))
+        return self._edited(about=about, layout=layout, targets=targets)

@@ -36,12 +36,12 @@ def as_rows(name: str, values: ArrayLike) -> Array:
     return rows
 
 
-def check_finite(name: str, rows: Array) -> None:
+def check_finite(name: str, rows: Array, row_word: str = "Row") -> None:
     """Refuse NaN, infinity and numbers beyond float32."""
     if rows.size and not -LARGEST_NUMBER <= rows.min() <= rows.max() <= LARGEST_NUMBER:
         row, column = np.argwhere(~(np.abs(rows) <= LARGEST_NUMBER))[0]
         raise InputError(
-            f"Row {row + 1} of {name} holds {rows[row, column]} as value {column + 1}. "
+            f"{row_word} {row + 1} of {name} holds {rows[row, column]} as value {column + 1}. "
             "Use a finite number below 3e38 in size."
         )
 
@@ -49,6 +49,13 @@ def check_finite(name: str, rows: Array) -> None:
 def numbered(letter: str, count: int) -> list[str]:
     """x₁, x₂, ..."""
     return [letter + str(number).translate(SUBSCRIPTS) for number in range(1, count + 1)]
+
+
+def input_names(count: int, matrix: tuple[int, int] | None) -> list[str]:
+    """What inputs are called until somebody names them."""
+    if matrix:
+        return [f"row {row + 1}, column {column + 1}" for row, column in np.ndindex(matrix)]
+    return numbered("x", count)
 
 
 def named_fields(names: Sequence[str]) -> tuple[Field, ...]:
@@ -60,8 +67,12 @@ def guess_task(targets: Array) -> Task:
     """One-hot rows, or a single target with two values, are classes. Anything else is a quantity."""
     if targets.shape[1] == 1:
         return "classification" if len(np.unique(targets)) == 2 else "regression"
-    one_hot = np.isin(targets, (0, 1)).all() and (targets.sum(axis=1) == 1).all()
-    return "classification" if one_hot else "regression"
+    return "classification" if one_hot_rows(targets).all() else "regression"
+
+
+def one_hot_rows(targets: Array) -> Array:
+    """For each row, whether it is a single 1 among zeros."""
+    return np.asarray(np.isin(targets, (0, 1)).all(axis=1) & (targets.sum(axis=1) == 1))
 
 
 def label_values_of(targets: Array) -> tuple[float, float]:
@@ -82,9 +93,7 @@ def describe(
 ) -> Preparation:
     """The layout of some items: a preparation that names their inputs and outputs and changes nothing."""
     n_outputs = targets.shape[1]
-    inputs, outputs = numbered("x", n_inputs), ["y"] if n_outputs == 1 else numbered("y", n_outputs)
-    if matrix:
-        inputs = [f"row {row + 1}, column {column + 1}" for row, column in np.ndindex(matrix)]
+    outputs = ["y"] if n_outputs == 1 else numbered("y", n_outputs)
     label_values = (0.0, 1.0)
     if task == "classification" and n_outputs == 1:
         label_values = label_values_of(targets)
@@ -95,7 +104,7 @@ def describe(
     return Preparation(
         kind=kind,
         task=task,
-        fields=named_fields(inputs),
+        fields=named_fields(input_names(n_inputs, matrix)),
         targets=named_fields(outputs),
         class_names=tuple(class_names),
         label_values=label_values,

@@ -23,10 +23,12 @@ class Limit:
 
 
 FILE_BYTES = Limit(500_000_000, "bytes", "Use a part of the data")
+JSON_BYTES = Limit(150_000_000, "bytes of JSON", "Use a part of the data, or a CSV file")
 UNPACKED_BYTES = Limit(1_000_000_000, "bytes once unpacked", "Use a part of the data")
 ROWS = Limit(5_000_000, "rows", "Use a sample of the rows")
 COLUMNS = Limit(20_000, "values in a row", "Use fewer columns or smaller images")
 VALUES = Limit(250_000_000, "values", "Use fewer rows or columns")
+CLASSES = Limit(1000, "classes", "Check that the labels are classes")
 PIXELS = Limit(80_000_000, "pixels", "Crop the picture or scale it down")
 
 

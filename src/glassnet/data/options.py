@@ -52,3 +52,10 @@ class Preset(Record):
         if not self.layers:
             return self
         return self.but(layers=(*self.layers[:-1], replace(self.layers[-1], neurons=neurons)))
+
+    def for_classes(self, n_classes: int) -> Self:
+        """The same recipe with a softmax output for so many classes, and the loss that goes with it."""
+        return self.but(
+            layers=self.layers and (*self.layers[:-1], Layer(n_classes, "softmax")),
+            settings=self.settings and replace(self.settings, loss="sce"),
+        )

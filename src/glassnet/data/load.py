@@ -1,0 +1,87 @@
+"""Opening data by bundled name, by path or from an upload."""
+
+from difflib import get_close_matches
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from glassnet.data import limits
+from glassnet.data.bundled import BUNDLED, bundled
+from glassnet.data.dataset import Dataset, Source
+from glassnet.data.downloads import download
+from glassnet.data.idx import is_idx_name, read_idx_files, read_idx_folder
+from glassnet.data.manual import read_json
+from glassnet.data.options import DataOptions
+from glassnet.data.preparation import Task
+from glassnet.errors import InputError, require_choice
+
+Place = str | PathLike[str] | Source
+
+
+def load(
+    name_or_path: Place,
+    *,
+    target: str | None = None,
+    task: Task | None = None,
+    validation: Place | None = None,
+    items: tuple[int, int] | None = None,
+    **options: Any,
+) -> Dataset:
+    """A dataset from a bundled name, a JSON, CSV or spreadsheet file, or a folder of IDX files.
+
+    `validation` is other data of the same shape, `items` a range of the training items, and `options`
+    are further fields of `DataOptions`.
+    """
+    options |= {"target": target, "task": task, "items": items}
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in given:
+        require_choice("data option", name, DataOptions.model_fields)
+    if given.get("shifts"):
+        given.setdefault("scaling", "shifts")
+    source = open_source(name_or_path)
+    attached = None if validation is None else open_source(validation)
+    unused = [name for name in given if name not in source.adjustable]
+    data = source.dataset(
+        source.default_options.but(**{n: given[n] for n in given if n not in unused}), attached
+    )
+    data.notes += tuple(
+        f"{name} does not apply to {data.name}, and was ignored." for name in unused if name != "seed"
+    )
+    return data
+
+
+def open_source(name_or_path: Place) -> Source:
+    """A bundled name, downloaded first if need be, or else a path. Write ./mnist for a folder so named."""
+    if isinstance(name_or_path, Source):
+        return name_or_path
+    if isinstance(name_or_path, str) and name_or_path in BUNDLED:
+        if BUNDLED[name_or_path].downloaded:
+            download(name_or_path)
+        return bundled(name_or_path)
+    path = Path(name_or_path).expanduser()
+    if path.is_dir():
+        return read_idx_folder(path)
+    if not path.exists():
+        similar = get_close_matches(str(name_or_path).lower(), BUNDLED, n=1)
+        advice = f"Did you mean {similar[0]}?" if similar else "`glassnet datasets` lists the bundled names."
+        raise InputError(
+            f"There is no file, folder or bundled dataset called {str(name_or_path)!r}. {advice}"
+        )
+    return read_source(path.name, limits.read_file(path))
+
+
+def read_source(filename: str, content: bytes) -> Source:
+    """One file's content, read according to its name."""
+    limits.check_content(filename, content)
+    if is_idx_name(filename):
+        raise InputError(
+            f"{filename} is one IDX file of a set. Choose its folder, or all its files together."
+        )
+    return read_json(filename, content)
+
+
+def read_sources(files: dict[str, bytes]) -> list[Source]:
+    """Files uploaded together, by name. The IDX files among them make one source, which comes last."""
+    idx = {name: content for name, content in files.items() if is_idx_name(name)}
+    sources = [read_source(name, content) for name, content in files.items() if name not in idx]
+    return [*sources, read_idx_files(idx)] if idx else sources

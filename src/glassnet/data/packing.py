@@ -1,0 +1,133 @@
+"""A source as bytes, for the database and the experiment file. Unpacking runs no code and trusts nothing."""
+
+import zlib
+
+import numpy as np
+import safetensors.numpy
+from safetensors import SafetensorError
+
+from glassnet.data import limits
+from glassnet.data.bundled import bundled
+from glassnet.data.dataset import PART_NAMES, About, Source
+from glassnet.data.items import ItemSet
+from glassnet.data.layout import check_finite
+from glassnet.data.options import DataOptions
+from glassnet.data.preparation import Array, Preparation
+from glassnet.errors import InputError
+from glassnet.records import Record
+
+# The bytes are a line such as "glassnet-data 1 items", then a body of that kind.
+SIGNATURE, VERSION = b"glassnet-data", b"1"
+DAMAGED = "The stored data is damaged. Import the original file again."
+
+
+class _Heading(Record):
+    """All of an item set but its arrays."""
+
+    about: About
+    layout: Preparation
+    extent: tuple[float, float] | None
+    default_options: DataOptions
+    notes: tuple[str, ...]
+
+
+def pack(source: Source) -> bytes:
+    """A bundled source packs to its name and hash, and any other to its content."""
+    if source.bundled:
+        kind, body = b"bundled", f"{source.about.name} {source.hash}".encode()
+    elif isinstance(source, ItemSet):
+        kind, body = b"items", _pack_items(source)
+    else:
+        raise TypeError(f"Cannot pack a {type(source).__name__}.")
+    return b" ".join([SIGNATURE, VERSION, kind]) + b"\n" + body
+
+
+def unpack(packed: bytes) -> Source:
+    """The source that `pack` was given, with the same hash."""
+    line, _, body = packed.partition(b"\n")
+    words = line.split(b" ", 2)
+    readers = {b"bundled": _unpack_bundled, b"items": _unpack_items}
+    if len(words) == 3 and words[0] == SIGNATURE and words[1] != VERSION:
+        raise InputError("The stored data comes from a newer Glassnet. Update Glassnet to open it.")
+    if len(words) != 3 or words[0] != SIGNATURE or words[2] not in readers:
+        raise InputError(DAMAGED)
+    return readers[words[2]](body)
+
+
+def _unpack_bundled(body: bytes) -> Source:
+    name, _, expected = body[:200].decode(errors="replace").partition(" ")
+    source = bundled(name)
+    if source.hash != expected:
+        raise InputError(f"The bundled {name} differs from the one that was stored. Choose it again.")
+    return source
+
+
+def _pack_items(items: ItemSet) -> bytes:
+    heading = _Heading(**{name: getattr(items, name) for name in _Heading.model_fields})
+    arrays = {
+        "heading": np.frombuffer(heading.model_dump_json(exclude_defaults=True).encode(), np.uint8),
+        "raw": _as_bytes_if_exact(items.raw),
+        "targets": items.targets,
+        "parts": items.parts,
+    }
+    contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    return zlib.compress(safetensors.numpy.save(contiguous), level=1)
+
+
+def _as_bytes_if_exact(raw: Array) -> Array:
+    """Pixels that came from bytes go back into bytes, a block at a time to spare memory."""
+    if raw.dtype != np.float32:
+        return raw
+    pixels = np.empty(raw.shape, np.uint8)
+    for start in range(0, len(raw), 4096):
+        block = slice(start, start + 4096)
+        pixels[block] = np.rint(raw[block].clip(0, 1) * 255)
+        if _from_bytes(pixels[block]).tobytes() != raw[block].tobytes():
+            return raw
+    return pixels
+
+
+def _from_bytes(pixels: Array) -> Array:
+    return np.asarray(np.divide(pixels, 255, dtype=np.float32))
+
+
+def _unpack_items(body: bytes) -> Source:
+    try:
+        inflater = zlib.decompressobj()
+        content = inflater.decompress(body, limits.UNPACKED_BYTES.most + 1)
+        limits.UNPACKED_BYTES.check("The stored data", len(content))
+        arrays = safetensors.numpy.load(content)
+        heading = _Heading.model_validate_json(arrays["heading"].tobytes())
+        raw, targets, parts = arrays["raw"], arrays["targets"], arrays["parts"]
+    except InputError:
+        raise
+    except (zlib.error, SafetensorError, ValueError, KeyError):
+        raise InputError(DAMAGED) from None
+    if not (inflater.eof and _fit_together(heading, raw, targets, parts)):
+        raise InputError(DAMAGED)
+    limits.check_shape("The stored data", *raw.shape)
+    raw = _from_bytes(raw) if raw.dtype == np.uint8 else raw
+    check_finite("the stored inputs", raw)
+    check_finite("the stored targets", targets)
+    return ItemSet(raw=raw, targets=targets, parts=parts, **dict(heading))
+
+
+def _fit_together(heading: _Heading, raw: Array, targets: Array, parts: Array) -> bool:
+    """Whether these could have come from one item set."""
+    layout, count = heading.layout, parts.size
+    n_inputs, n_outputs = len(layout.fields), len(layout.targets)
+    rows, columns = layout.matrix or (1, n_inputs)
+    return (
+        (raw.shape, targets.shape, parts.shape) == ((count, n_inputs), (count, n_outputs), (count,))
+        and raw.dtype in (np.uint8, np.float32, np.float64)
+        and targets.dtype in (np.float32, np.float64)
+        and parts.dtype == np.uint8
+        and bool((parts < len(PART_NAMES)).all())
+        and min(rows, columns, n_outputs) > 0
+        and rows * columns == n_inputs
+        and (layout.matrix is None) == (layout.kind == "numbers")
+        and len(layout.class_names) == (max(n_outputs, 2) if layout.task == "classification" else 0)
+        and layout.used_as_given
+        and all(not t.categories and (t.shift, t.scale) == (0, 1) for t in layout.targets)
+        and (heading.extent is None or heading.extent[0] < heading.extent[1])
+    )
