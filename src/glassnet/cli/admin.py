@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 
-users = typer.Typer(help="List, add and remove accounts, and reset passwords.")
+users = typer.Typer(help="List, add and remove accounts, and reset passwords.", no_args_is_help=True)
 
 
 @contextmanager
@@ -29,16 +29,6 @@ def opened(data_dir: Path | None, database_url: str | None, create: bool = False
         raise InputError(f"{config.data_dir} holds no Glassnet data. Give the server's --data-dir.")
     with closing(Services(config)) as services:
         yield services
-
-
-@users.callback(invoke_without_command=True)
-def list_by_default(
-    context: typer.Context, data_dir: DataDir = None, database_url: DatabaseUrl = None
-) -> None:
-    if command := context.invoked_subcommand:  # the two options may come before its name as well
-        context.default_map = {command: {"data_dir": data_dir, "database_url": database_url}}
-    else:
-        list_users(data_dir, database_url)
 
 
 @users.command("list")

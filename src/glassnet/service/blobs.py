@@ -3,45 +3,51 @@
 A blob is reached only through a dataset or a work that the caller may open, never by its hash.
 """
 
+import copy
 import hashlib
 import threading
-from collections import OrderedDict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
 from glassnet.data.dataset import Source
+from glassnet.data.generated import Generated
+from glassnet.data.packing import pack, unpack
 from glassnet.storage.models import BlobRow, DatasetRow, UseRow
 
-KEPT_BYTES = 32_000_000  # packed size of the recent sources that stay in memory while nobody uses them
+DELETE_UNUSED = delete(BlobRow).where(
+    ~exists().where(DatasetRow.blob_hash == BlobRow.hash), ~exists().where(UseRow.blob_hash == BlobRow.hash)
+)
 
 
 @dataclass(frozen=True)
 class Packed:
     source: Source
     hash: str
-    content: bytes | None  # None if it has been stored before
+    content: bytes | None  # None if it has been packed before, and so is most likely stored
 
 
 class Blobs:
+    """Remembers which source is which blob, for as long as anybody uses the source."""
+
     def __init__(self) -> None:
         self._hashes: WeakKeyDictionary[Source, str] = WeakKeyDictionary()
         self._sources: WeakValueDictionary[str, Source] = WeakValueDictionary()
-        self._origins: WeakKeyDictionary[Source, Source] = WeakKeyDictionary()  # keeps `_sources` filled
-        self._recent: OrderedDict[str, tuple[Source, int]] = OrderedDict()
-        self._unpacking = threading.Lock()  # a class that opens one dataset together unpacks it once
+        self._originals: WeakKeyDictionary[Source, Source] = WeakKeyDictionary()  # of renamed sources
+        self._unpacking: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._lock = threading.Lock()
 
     def pack(self, source: Source) -> Packed:
         """The slow half of storing. Call it before taking the write lock."""
-        from glassnet.data.packing import pack
-
         if known := self._hashes.get(source):
             return Packed(source, known, None)
         content = pack(source)
-        self._hashes[source] = hashlib.sha256(content).hexdigest()
-        return Packed(source, self._hashes[source], content)
+        blob_hash = hashlib.sha256(content).hexdigest()
+        self._hashes[source] = blob_hash
+        self._sources.setdefault(blob_hash, source)
+        return Packed(source, blob_hash, content)
 
     def store(self, session: Session, packed: Packed) -> str:
         """Make sure that the blob exists, and return its hash."""
@@ -56,38 +62,30 @@ class Blobs:
 
     def open(self, session: Session, blob_hash: str, name: str) -> Source:
         """The source under the name that its dataset or work gives it."""
-        source = self._sources.get(blob_hash) or self._unpack(session, blob_hash)
+        with self._lock:
+            turn = self._unpacking.setdefault(blob_hash, threading.Semaphore())
+        with turn:  # a class that opens one dataset together unpacks it once, and holds up no other
+            source = self._sources.get(blob_hash)
+            if source is None:
+                source = unpack(session.get_one(BlobRow, blob_hash).content)
+                self._sources[blob_hash], self._hashes[source] = source, blob_hash
         if source.about.name == name:
             return source
         named = renamed(source, name)
-        self._hashes[named], self._origins[named] = blob_hash, source
+        self._hashes[named], self._originals[named] = blob_hash, source
         return named
-
-    def _unpack(self, session: Session, blob_hash: str) -> Source:
-        from glassnet.data.packing import unpack
-
-        with self._unpacking:
-            if source := self._sources.get(blob_hash):
-                return source
-            content = session.scalars(select(BlobRow.content).where(BlobRow.hash == blob_hash)).one()
-            source = unpack(content)
-            self._sources[blob_hash], self._hashes[source] = source, blob_hash
-            self._recent[blob_hash] = (source, len(content))
-            while sum(size for _, size in self._recent.values()) > KEPT_BYTES:
-                self._recent.popitem(last=False)
-            return source
 
 
 def renamed(source: Source, name: str) -> Source:
     """One's own copy under another name. It shares the items with the original."""
-    return replace(source, about=source.about.but(name=name), bundled=False)  # type: ignore[type-var]
+    named = copy.copy(source.freeze(source.default_options) if isinstance(source, Generated) else source)
+    vars(named).update(about=named.about.but(name=name), bundled=False)
+    if source.bundled:
+        vars(named).pop("hash", None)  # remembered from the bundled set, which is hashed in another way
+    return named
 
 
 def collect_blobs(session: Session) -> None:
     """Delete the blobs that nothing refers to."""
     session.flush()
-    unused = (
-        ~exists().where(DatasetRow.blob_hash == BlobRow.hash),
-        ~exists().where(UseRow.blob_hash == BlobRow.hash),
-    )
-    session.execute(delete(BlobRow).where(*unused), execution_options={"synchronize_session": False})
+    session.connection().execute(DELETE_UNUSED)

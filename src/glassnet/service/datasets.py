@@ -1,13 +1,16 @@
 """Stored datasets. Anyone may use a public one; only its owner may change it, or see a private one."""
 
 import time
+from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, or_, select
 from sqlalchemy.orm import Session
 
+from glassnet.data.bundled import BUNDLED
 from glassnet.data.dataset import Source
+from glassnet.data.items import ItemSet
 from glassnet.service.blobs import Blobs, collect_blobs, renamed
 from glassnet.service.config import Quotas
 from glassnet.service.identity import active_owner, identify
@@ -27,7 +30,7 @@ class DatasetEntry:
     version: int
     changed: float  # seconds since 1970
     size: int  # bytes
-    summary: dict[str, Any]
+    summary: dict[str, Any]  # see `_summarise`
     hash: str  # the source's
     public: bool
     mine: bool
@@ -47,7 +50,6 @@ class Datasets:
         *,
         name: str | None = None,
         public: bool | None = None,
-        summary: dict[str, Any] | None = None,
     ) -> tuple[str, int]:
         """Store a new dataset, or replace the `version` that was opened. Returns the id and new version.
 
@@ -55,7 +57,8 @@ class Datasets:
         and an existing one stays as it is.
         """
         name = clean_name(source.about.name if name is None else name)
-        packed = self._blobs.pack(renamed(source, name) if source.bundled else source)
+        source = renamed(source, name) if source.bundled else source
+        packed, source_hash, summary = self._blobs.pack(source), source.hash, _summarise(source)
         with self._database.writing() as session:
             owner = active_owner(session, token)
             row = self._new_row(session, owner) if id is None else _owned(session, owner, id)
@@ -66,7 +69,7 @@ class Datasets:
                 )
             blob_hash = self._blobs.store(session, packed)
             _label(session, owner, row, name, row.public_key is not None if public is None else public)
-            row.blob_hash, row.source_hash, row.summary = blob_hash, source.hash, summary or {}
+            row.blob_hash, row.source_hash, row.summary = blob_hash, source_hash, summary
             row.version, row.changed = row.version + 1, time.time()
             session.add(row)
             make_room(session, self._quotas, owner, row.id)
@@ -167,6 +170,8 @@ def _owned(session: Session, owner: OwnerRow, id: str) -> DatasetRow:
 def _label(session: Session, owner: OwnerRow, row: DatasetRow, name: str, public: bool) -> None:
     """Set the name and visibility. A name clashes only with datasets that this owner can see anyway."""
     key = name_key(name)
+    if key in BUNDLED:
+        raise Conflict(f"{name!r} is the name of a bundled dataset. Choose another name.")
     if public and owner.name is None:
         raise NotAllowed("Only someone with an account can make a dataset public. Log in first.")
     rivals = _visible(owner.id) if public else DatasetRow.owner_id == owner.id
@@ -176,6 +181,22 @@ def _label(session: Session, owner: OwnerRow, row: DatasetRow, name: str, public
         holder = "You already have a" if rival.owner_id == owner.id else "There is already a public"
         raise Conflict(f"{holder} dataset named {rival.name!r}. Choose another name.")
     row.name, row.name_key, row.public_key = name, key, key if public else None
+
+
+def _summarise(source: Source) -> dict[str, Any]:
+    """What a listing shows without unpacking the source. A table's shape depends on how it is read."""
+    summary = {
+        "kind": "table",
+        "items": len(source) if isinstance(source, Sized) else None,
+        "description": source.about.description[:200],
+        "validation_only": source.about.validation_only,
+    }
+    if isinstance(source, ItemSet):
+        layout = source.layout
+        summary.update(
+            kind=layout.kind, task=layout.task, inputs=len(layout.fields), outputs=len(layout.targets)
+        )
+    return summary
 
 
 def _entry(row: DatasetRow, viewer: str) -> DatasetEntry:

@@ -17,7 +17,7 @@ def allowance(quotas: Quotas, user_name: str | None) -> int:
 
 def recount(session: Session, owner: OwnerRow) -> None:
     """Add up the owner's files and data. Data counts once, and not at all if somebody else published it."""
-    held: CompoundSelect[str | None] = union(
+    held: CompoundSelect[str] = union(
         select(DatasetRow.blob_hash).where(DatasetRow.owner_id == owner.id),
         select(UseRow.blob_hash).join(WorkRow).where(WorkRow.owner_id == owner.id),
     )

@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-import glassnet
 from glassnet.data.dataset import Source
 from glassnet.service.blobs import Blobs, Packed, collect_blobs
 from glassnet.service.config import Quotas
@@ -87,8 +86,8 @@ class Works:
         check_item_count(session, self._quotas, owner)
         return WorkRow(id=new_id(), owner_id=owner.id, kind=self.kind, version=0)
 
-    def _pack(self, snapshot: Snapshot) -> Sequence[Packed | None]:
-        return [None if source.bundled else self._blobs.pack(source) for source in snapshot.sources]
+    def _pack(self, snapshot: Snapshot) -> Sequence[Packed]:
+        return [self._blobs.pack(source) for source in snapshot.sources]
 
     def _write(
         self,
@@ -96,10 +95,9 @@ class Works:
         owner: OwnerRow,
         row: WorkRow,
         snapshot: Snapshot,
-        packed: Sequence[Packed | None],
+        packed: Sequence[Packed],
     ) -> None:
-        hashes = [data and self._blobs.store(session, data) for data in packed]
-        uses = [(source.about.name, hash) for source, hash in zip(snapshot.sources, hashes, strict=True)]
+        uses = [(data.source.about.name, self._blobs.store(session, data)) for data in packed]
         if uses != [(use.name, use.blob_hash) for use in row.uses]:
             row.uses = [UseRow(position=i, name=name, blob_hash=hash) for i, (name, hash) in enumerate(uses)]
         row.name, row.summary = clean_name(snapshot.name), snapshot.summary
@@ -110,12 +108,7 @@ class Works:
         collect_blobs(session)
 
     def _read(self, session: Session, row: WorkRow) -> tuple[Snapshot, Entry]:
-        sources = [
-            self._blobs.open(session, use.blob_hash, use.name)
-            if use.blob_hash
-            else glassnet.load(use.name).source
-            for use in row.uses
-        ]
+        sources = [self._blobs.open(session, use.blob_hash, use.name) for use in row.uses]
         return Snapshot(row.name, row.file, sources, row.summary), entry_of(row)
 
 

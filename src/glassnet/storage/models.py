@@ -75,14 +75,14 @@ class DatasetRow(Row):
 
 
 class UseRow(Row):
-    """One source of a work. A bundled source has no blob: its name finds it."""
+    """One source of a work, under the name that it had there."""
 
     __tablename__ = "uses"
 
     work_id: Mapped[str] = mapped_column(ForeignKey("works.id", ondelete="CASCADE"), primary_key=True)
     position: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
-    blob_hash: Mapped[str | None] = mapped_column(ForeignKey("blobs.hash"), index=True)
+    blob_hash: Mapped[str] = mapped_column(ForeignKey("blobs.hash"), index=True)
 
 
 class WorkRow(Row):

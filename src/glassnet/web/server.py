@@ -57,10 +57,8 @@ def serve(config: Config, open_browser: bool = False) -> None:
         address = _address("localhost" if shared else config.host, port)
         print(f"Glassnet is at {address}  (Ctrl+C stops it)", flush=True)
         if shared:
-            print(
-                f"Others use {_address(socket.gethostname(), port)} or this machine's IP address",
-                flush=True,
-            )
+            by_name = _address(socket.gethostname(), port)
+            print(f"Others can use {by_name}, or this machine's IP address with that port.", flush=True)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         Server(config).run([listener])

@@ -85,7 +85,7 @@ def _create_works() -> None:
         sa.Column("work_id", sa.String, nullable=False),
         sa.Column("position", sa.Integer, nullable=False),
         sa.Column("name", sa.String, nullable=False),
-        sa.Column("blob_hash", sa.String, index=True),
+        sa.Column("blob_hash", sa.String, nullable=False, index=True),
         sa.PrimaryKeyConstraint("work_id", "position", name="pk_uses"),
         sa.ForeignKeyConstraint(["work_id"], ["works.id"], name="fk_uses_work_id", ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["blob_hash"], ["blobs.hash"], name="fk_uses_blob_hash"),
