@@ -32,6 +32,7 @@ class DataOptions(Record):
 
     # Tables
     header: bool | None = None
+    skip_rows: Annotated[int, Field(ge=0)] | None = None  # title rows, not counting empty ones
     target: str | None = None
     task: Task | None = None
     columns: dict[str, ColumnKind] = Field(default_factory=dict)

@@ -24,6 +24,7 @@ class Field(Record):
     name: str
     categories: tuple[str, ...] = ()
     unit: str = ""
+    decimal: Literal[".", ","] = "."  # settles what a cell like 1.234 means
     fill: float = 0.0
     shift: float = 0.0
     scale: float = 1.0
@@ -56,6 +57,8 @@ class Preparation(Record):
     label_values: tuple[float, float] = (0.0, 1.0)  # what a single output aims at for its two classes
     matrix: tuple[int, int] | None = None  # rows and columns of a grid or image
     step_size: float | None = None  # the step of the number fields for predicting by hand
+    columns: tuple[str, ...] = ()  # of a table: every column's name, in the file's order
+    target_column: str = ""
 
     @cached_property
     def input_names(self) -> list[str]:

@@ -1,0 +1,160 @@
+"""Reads one column, and guesses whether it holds numbers, categories or nothing to learn from."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from glassnet.data.options import ColumnKind
+from glassnet.data.preparation import Array
+from glassnet.data.tables.cells import GAPS, Mark, Numbers, category_key, is_date, is_gap, is_number
+
+SAMPLE_CELLS = 1000
+NUMBER_SHARE = 0.8  # of the filled cells; the others are then taken for slips
+FEW_VALUES = 12
+MANY_CATEGORIES = 1000
+IDENTIFIER_NAME = re.compile(
+    r"(.* )?(id|uid|uuid|code|zip|zipcode|postcode|phone|isbn|sku)|id .*|unnamed( \d+)?|#"
+)
+COUNTER_NAME = re.compile(r"(.* )?(no|nr|number|num|index|idx|key|row|rownames|serial)|n|i|column \d+")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """A column as numbers, or as positions in `categories`. NaN is a gap."""
+
+    name: str
+    kind: ColumnKind
+    values: Array
+    reason: str = ""  # why it is set aside
+    categories: tuple[str, ...] = ()
+    unit: str = ""
+    decimal: Mark = "."
+    notes: tuple[str, ...] = ()
+    slips: int = 0  # cells that should be numbers and are not
+    first_slip: str = ""
+
+    @property
+    def gaps(self) -> int:
+        return int(np.isnan(self.values).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnCells:
+    """A column as text."""
+
+    name: str
+    cells: list[str]
+    row_numbers: Array
+
+    def as_numbers(self, numbers: Numbers, decimal: Mark, unit: str) -> Column:
+        values, slips = numbers.read(decimal, unit)
+        column = Column(self.name, "number", values, unit=unit, decimal=decimal)
+        if not len(slips):
+            return column
+        first = f"{self.cells[slips[0]][:40]!r} in row {self.row_numbers[slips[0]]}"
+        more = f", like {len(slips) - 1:,} more" if len(slips) > 1 else ""
+        note = f"{self.name}: {first} is no number{f' in {unit}' if unit else ''}{more}, and counts as a gap."
+        return replace(column, notes=(note,), slips=len(slips), first_slip=first)
+
+    def as_categories(self, keep: tuple[str, ...] = ()) -> Column:
+        """Spellings that differ only in letter case are one category, named by the commonest.
+
+        The names in `keep` are categories even if they look like marks for a gap.
+        """
+        counts = Counter(self.cells)
+        gaps = GAPS - {"-"} if "+" in counts else GAPS
+        spellings: dict[str, list[str]] = {}
+        for cell, _ in counts.most_common():
+            if cell.lower() not in gaps or cell in keep:
+                spellings.setdefault(category_key(cell), []).append(cell)
+        groups = [spellings[key] for key in sorted(spellings, key=_natural_order)]
+        codes = dict.fromkeys(counts, np.nan) | {cell: i for i, group in enumerate(groups) for cell in group}
+        values = np.fromiter(map(codes.__getitem__, self.cells), np.float64, len(self.cells))
+        merged = [f"{other!r} as {group[0]!r}" for group in groups for other in group[1:]]
+        notes = (f"{self.name}: read {listed(merged)}.",) if merged else ()
+        return Column(self.name, "category", values, categories=tuple(g[0] for g in groups), notes=notes)
+
+    def set_aside(self, reason: str) -> Column:
+        return Column(self.name, "ignore", np.where(list(map(is_gap, self.cells)), np.nan, 0), reason)
+
+
+def listed(names: list[str], most: int = 5) -> str:
+    """The first few of a list, for a message."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def name_words(name: str) -> str:
+    """What the spellings of a column's name share: "BodyMass", "body_mass" and "Body mass"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+|#", category_key(spaced))) or name
+
+
+def _natural_order(key: str) -> tuple[float, str]:
+    """2 comes before 10."""
+    return (float(key) if re.fullmatch(r"-?\d+(\.\d+)?", key) else np.inf), key
+
+
+def guess_column(text: ColumnCells, read_numbers: Callable[[ColumnCells], Column]) -> Column:
+    """The column as the kind that its cells suggest."""
+    spread = text.cells[:: len(text.cells) // SAMPLE_CELLS + 1]
+    sample = [cell for cell in spread if not is_gap(cell)]
+    if len(sample) < SAMPLE_CELLS // 10:
+        sample = [cell for cell in text.cells if not is_gap(cell)][:SAMPLE_CELLS]
+    if not sample:
+        return text.set_aside("is empty")
+    if sum(map(is_date, sample)) >= NUMBER_SHARE * len(sample):
+        return text.set_aside("holds dates or times")
+    if 2 * sum(map(is_number, sample)) <= len(sample):
+        return _guess_text(text, "holds free text or identifiers")
+    column = read_numbers(text)
+    known = column.values[~np.isnan(column.values)]
+    if column.slips and _is_text(column, known):
+        return _guess_text(text, f"mixes numbers with text or other units, such as {column.first_slip}")
+    if known.min() == known.max() and len(text.cells) > 1:
+        return replace(column, kind="ignore", reason="holds one value only")
+    if column.unit or (known != np.round(known)).any():
+        return column
+    return _guess_whole_numbers(text, column, known, sample)
+
+
+def _is_text(column: Column, known: Array) -> bool:
+    """Whether the cells that are no numbers are too many for slips, as in 2, 3, 4 and "more"."""
+    if column.slips == 1:
+        return len(known) < 2
+    share = len(known) / (len(known) + column.slips)
+    return share < NUMBER_SHARE or (share < 0.95 and len(np.unique(known)) <= FEW_VALUES)
+
+
+def _guess_text(text: ColumnCells, reason: str) -> Column:
+    if len(set(text.cells)) > 5 * MANY_CATEGORIES:
+        return text.set_aside(reason)
+    column = text.as_categories()
+    distinct, filled = len(column.categories), len(text.cells) - column.gaps
+    if distinct == 1 and len(text.cells) > 1:
+        return replace(column, kind="ignore", reason="holds one value only")
+    if distinct > min(max(filled // 2, FEW_VALUES), MANY_CATEGORIES) or distinct == filled > 3:
+        return replace(column, kind="ignore", reason=reason)
+    return column
+
+
+def _guess_whole_numbers(text: ColumnCells, column: Column, known: Array, sample: list[str]) -> Column:
+    """Whole numbers may measure something, or only name the row."""
+    name = name_words(text.name)
+    if re.search(r"\b(date|datum|timestamp)\b", name) and known.min() > 10_000:
+        return replace(column, kind="ignore", reason="holds dates or times")
+    padded = len(set(map(len, sample))) == 1 and any(re.fullmatch(r"0\d{3,}", cell) for cell in sample)
+    if padded or IDENTIFIER_NAME.fullmatch(name):
+        return _guess_text(text, "holds identifiers")
+    if len(np.unique(known)) < len(text.cells):
+        return column
+    counts_rows = known.max() - known.min() + 1 == len(known)
+    if COUNTER_NAME.fullmatch(name) and (counts_rows or (np.diff(known) > 0).all()) and len(known) > 3:
+        return replace(column, kind="ignore", reason="numbers the rows")
+    if counts_rows and known.min() in (0, 1) and len(known) >= 30:
+        return replace(column, kind="ignore", reason="numbers the rows")
+    if known.min() >= 1e8 and len(known) >= 10 and len(set(map(len, sample))) == 1 and sample[0].isdigit():
+        return replace(column, kind="ignore", reason="holds identifiers")
+    return column

@@ -1,0 +1,96 @@
+"""Tables as text: CSV, TSV and whatever a spreadsheet puts on the clipboard."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+
+import charset_normalizer
+
+from glassnet.data.tables.cells import is_number
+from glassnet.data.tables.grid import Grid
+from glassnet.errors import InputError
+
+# The encodings that spreadsheets save in. Rarer ones would win by chance on a file with few accents.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1251"]
+ENCODINGS += ["cp932", "gb18030", "cp949"]
+SEPARATORS = "\t;|,"  # the first wins a tie, since a comma may also be part of a number
+SAMPLE_CHARACTERS = 200_000
+FORMULA_START = re.compile(r'(^|[;\t\r\n])(?=[\s"]{0,1000}[-=+@＝＋－＠])')
+PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?%?")
+
+
+def read_delimited(name: str, content: bytes) -> tuple[Grid, str, list[str]]:
+    """The cells, the separator between them, and notes."""
+    match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS).best()
+    if match is None:
+        raise InputError(f"{name} is not readable as text. Save it as CSV in UTF-8, xlsx or ods.")
+    text, encoding = str(match), match.encoding
+    del match
+    if re.match(r"\s*(<[!?a-zA-Z][^,;\t\n]*>|[\[{]\s*[\[{\"]|%PDF)", text):
+        raise InputError(f"{name} starts with {text[:12]!r}, so it is no table. Save it as CSV, xlsx or ods.")
+    separator = find_separator(text[:SAMPLE_CHARACTERS])
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    del text
+    notes = [] if encoding.startswith("utf") else [f"Read {name} in the encoding {encoding}."]
+    return Grid.from_rows(name, _rows(name, lines, separator)), separator, notes
+
+
+def find_separator(sample: str) -> str:
+    """The separator that cuts the most rows into equally many cells."""
+
+    def sample_rows(separator: str) -> list[list[str]]:
+        rows: list[list[str]] = []
+        with suppress(csv.Error):  # the wrong separator, or a fault that the full reading reports
+            reader = _reader(io.StringIO(sample, newline=""), separator)
+            rows.extend(islice((row for row in reader if "".join(row).strip()), 200))
+        return rows
+
+    def regular_rows(separator: str) -> float:
+        lengths = Counter(map(len, sample_rows(separator)))
+        split = [count for length, count in lengths.items() if length > 1]
+        return max(split) + sum(split) if 2 * sum(split) > lengths[1] else 0
+
+    best = max(SEPARATORS, key=regular_rows)
+    if regular_rows(best):
+        return best
+    rows = sample_rows(" ")
+    with_numbers = sum(sum(map(is_number, row)) > 1 for row in rows)
+    return " " if 2 * with_numbers >= len(rows) > 0 else ","
+
+
+def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = map(str.strip, lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+
+
+def _rows(name: str, lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    count = 0
+    try:
+        for row in _reader(lines, separator):
+            count += 1
+            yield row
+    except csv.Error as error:
+        raise InputError(
+            f"{name}, row {count + 1}: a quote is unmatched or a cell is too long ({error}). "
+            'Close the quote, and write a quote inside quotes as "".'
+        ) from None
+
+
+def write_csv(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
+    """CSV in which no text can run as a formula when a spreadsheet opens it. Numbers stay numbers."""
+    output = io.StringIO()
+    csv.writer(output).writerows([_harmless(cell) for cell in row] for row in chain([header], rows))
+    return output.getvalue()
+
+
+def _harmless(cell: object) -> str:
+    text = "" if cell is None else str(cell)
+    if PLAIN_NUMBER.fullmatch(text):
+        return text
+    # Where a spreadsheet expects semicolons or tabs, it starts a new cell at each, quoted or not.
+    return FORMULA_START.sub(r"\1'", text)

@@ -1,0 +1,109 @@
+"""The cells of a table as tidy text, held in little more memory than the file takes."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+
+import numpy as np
+
+from glassnet.data.limits import COLUMNS, ROWS, Limit, check_shape
+from glassnet.data.preparation import Array
+from glassnet.errors import InputError
+
+CELLS = Limit(50_000_000, "cells", "Use fewer rows or columns")
+
+BLOCK_ROWS = 512
+JOINT = "\0"  # stands between the cells of a column; `tidy` removes it from the cells themselves
+INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
+PRINTABLE_ASCII = bytes(range(32, 127))
+
+
+def tidy(cell: str) -> str:
+    """A cell as it looks on screen: single spaces, nothing invisible, accents joined to their letters."""
+    return unicodedata.normalize("NFC", " ".join(INVISIBLE.sub("", cell).split()))
+
+
+def _join(cells: Sequence[str]) -> str:
+    """Tidy cells as one string. Most cells need no more than stripping, which is checked in bulk."""
+    text = JOINT.join(map(str.strip, cells))
+    unusual = text.encode(errors="replace").translate(None, PRINTABLE_ASCII)
+    if len(unusual) == len(cells) - 1 and "  " not in text:
+        return text
+    tidied = {cell: tidy(cell) for cell in set(cells)}
+    return JOINT.join(map(tidied.__getitem__, cells))
+
+
+def check_size(name: str, rows: int, columns: int) -> None:
+    """Refuse a table beyond the limits."""
+    check_shape(name, rows, columns)
+    CELLS.check(name, rows * columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Every row that holds anything, titles and header included.
+
+    A Python string for each cell would take about ten times the file's size, so a block of rows keeps one
+    string per column.
+    """
+
+    blocks: tuple[tuple[str, ...], ...]
+    row_numbers: Array  # each row's number in its file, from 1, as a spreadsheet shows it
+    lengths: Array  # how many cells each row came with, empty ones included
+
+    @classmethod
+    def from_rows(cls, name: str, rows: Iterable[Sequence[str]]) -> "Grid":
+        """Read the rows once, stopping as soon as there are too many."""
+        blocks: list[tuple[str, ...]] = []
+        numbers: list[int] = []
+        lengths: list[int] = []
+        width = 0
+        filled = _filled_rows(name, rows)
+        while batch := list(islice(filled, BLOCK_ROWS)):
+            batch_numbers, batch_rows = zip(*batch, strict=True)
+            numbers.extend(batch_numbers)
+            lengths.extend(map(len, batch_rows))
+            width = max(width, *map(len, batch_rows))
+            check_size(name, len(numbers), width)
+            blocks.append(tuple(_join(cells) for cells in zip_longest(*batch_rows, fillvalue="")))
+        if not blocks:
+            raise InputError(f"{name} is empty. Expected a table with one row for each item.")
+        return cls(tuple(blocks), np.array(numbers, np.int32), np.array(lengths, np.int32))
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    @property
+    def width(self) -> int:
+        return max(map(len, self.blocks))
+
+    def column(self, position: int) -> list[str]:
+        """One cell for each row, empty where the row is too short."""
+        pieces = (self._piece(block, position) for block in range(len(self.blocks)))
+        return JOINT.join(pieces).split(JOINT)
+
+    def rows(self, start: int = 0, stop: int = ROWS.most) -> Iterator[list[str]]:
+        """A range of rows, each as long as it came."""
+        stop = min(stop, len(self))
+        for first in range(start - start % BLOCK_ROWS, stop, BLOCK_ROWS):
+            columns = [piece.split(JOINT) for piece in self.blocks[first // BLOCK_ROWS]]
+            for row in range(max(start, first), min(stop, first + BLOCK_ROWS)):
+                yield [column[row - first] for column in columns[: self.lengths[row]]]
+
+    def row(self, position: int) -> list[str]:
+        return next(self.rows(position, position + 1))
+
+    def _piece(self, block: int, position: int) -> str:
+        if position < len(self.blocks[block]):
+            return self.blocks[block][position]
+        return JOINT * (min(BLOCK_ROWS, len(self) - block * BLOCK_ROWS) - 1)
+
+
+def _filled_rows(name: str, rows: Iterable[Sequence[str]]) -> Iterator[tuple[int, Sequence[str]]]:
+    for number, row in enumerate(rows, 1):
+        if number > ROWS.most or len(row) > COLUMNS.most:
+            check_size(name, number, len(row))
+        if any(map(str.strip, row)):
+            yield number, row

@@ -1,0 +1,241 @@
+"""Finds the table among the rows: titles above it, the header, and totals or footnotes below."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from glassnet.data.preparation import Array
+from glassnet.data.tables.cells import Numbers, is_date, is_gap, is_number
+from glassnet.data.tables.grid import Grid
+
+SAMPLE_ROWS = 200
+MAX_TITLE_ROWS = 50
+MAX_FOOTER_ROWS = 20
+TOTAL = re.compile(
+    r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|average|avg|mean|median|итого|合计|合計)"
+    r"( \(.*\))?:?",
+    re.IGNORECASE,
+)
+DECORATION = re.compile(r":?[-=]{3,}:?|```\w*")
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """Which rows and columns of a grid hold the items."""
+
+    skipped: int  # title rows, not counting empty ones
+    header: bool
+    names: dict[int, str]  # by position in the grid
+    rows: Array  # positions in the grid
+    notes: list[str]
+    problem: str  # about a row of the wrong length, if there is one
+
+    def column(self, grid: Grid, position: int) -> list[str]:
+        """One cell for each item."""
+        cells = grid.column(position)
+        if len(self.rows) and self.rows[-1] - self.rows[0] + 1 == len(self.rows):
+            return cells[self.rows[0] : self.rows[-1] + 1]
+        return [cells[row] for row in self.rows.tolist()]
+
+
+def find_layout(grid: Grid, header: bool | None = None, skip_rows: int | None = None) -> Layout:
+    """Guess what `header` and `skip_rows` leave open."""
+    start = min(skip_rows or 0, len(grid) - 1)
+    top = _Top(list(grid.rows(start, start + SAMPLE_ROWS)))
+    first = top.first_row() if skip_rows is None else 0
+    start += first
+    notes = []
+    if start:
+        notes.append(f"Skipped what stands above row {grid.row_numbers[start]}: {_quote(grid.row(0))}.")
+    if header is None:
+        header = top.is_header(first)
+        if not header:
+            notes.append("Found no header, so the first row is data and the columns are numbered.")
+    labels = top.rows[first] if header else []
+    rows = np.arange(start + header, len(grid))
+    extras = _extras(grid, rows, labels)
+    if header and first + 2 < len(top.rows) and top.is_units(first + 1):
+        extras[start + 1] = "a second header row"
+    rows = np.setdiff1d(rows, list(extras), assume_unique=True)
+    notes += _notes_on_extras(grid, extras)
+    used = [i for i in range(grid.width) if any(top.rows[first][i : i + 1]) or any(grid.column(i)[start:])]
+    names = _names(labels, used, notes)
+    problem = _wrong_length(grid, rows, len(labels) or top.length, max(names, default=0) + 1)
+    return Layout(start, header, names, rows, notes, problem)
+
+
+class _Top:
+    """The first rows of a grid, and what is usual among them."""
+
+    def __init__(self, rows: list[list[str]]) -> None:
+        self.rows = rows
+        lower = rows[min(len(rows) // 2, MAX_TITLE_ROWS) :]
+        self.width = sorted(map(_filled, lower))[len(lower) * 3 // 4]  # filled cells in a usual row
+        full = [row for row in lower if _filled(row) >= self.width]
+        self.length = Counter(map(len, full)).most_common(1)[0][0]
+        self.measured = []  # the columns of numbers or dates
+        for i in range(self.length):
+            cells = [row[i] for row in lower[:40] if i < len(row) and not is_gap(row[i])]
+            if cells and 2 * sum(map(_is_measure, cells)) >= len(cells):
+                self.measured.append(i)
+
+    def first_row(self) -> int:
+        """The header, or without one the first row of data."""
+        headings: list[int] = []
+        for position, row in enumerate(self.rows[:MAX_TITLE_ROWS]):
+            if self._is_title(row):
+                continue
+            numbers, words = self._count(row)
+            if numbers > words or not self.measured:
+                headings = headings or [position]
+                break
+            headings.append(position)
+        # Of several rows of words, the column names are the one with the most different words.
+        return max(headings, key=lambda i: len(set(self.rows[i]) - {""}), default=0)
+
+    def is_header(self, position: int) -> bool:
+        row, below = self.rows[position], self.rows[position + 1 :]
+        if self._count(row)[1]:
+            return True
+        if self.measured:
+            return _is_series(row) and not any(map(_is_series, below[:3]))
+        repeats = sum(
+            any(other[i : i + 1] == [cell] for other in below) for i, cell in enumerate(row) if cell
+        )
+        return 2 * repeats < len(row)
+
+    def is_units(self, position: int) -> bool:
+        numbers, words = self._count(self.rows[position])
+        return words > 1 and not numbers and self._count(self.rows[position + 1])[0] > 0
+
+    def _is_title(self, row: list[str]) -> bool:
+        if _is_decoration(row) or row[0].startswith("sep="):
+            return True
+        if len(row) >= self.length and self._count(row)[0] and not row[0].endswith(":") and _filled(row) > 2:
+            return False
+        remark = row[0].startswith("#") and len(row) < self.length
+        setting = row[0].endswith(":") and _filled(row) == 2 and not row[1].endswith(":")
+        unnamed_index = len(row) == 2 and not row[0]
+        return remark or setting or (2 * _filled(row) <= self.width and not unnamed_index)
+
+    def _count(self, row: list[str]) -> tuple[int, int]:
+        """How many numbers and how many words the row has in the columns of numbers."""
+        cells = [row[i] for i in self.measured if i < len(row) and not is_gap(row[i])]
+        numbers = sum(map(_is_measure, cells))
+        return numbers, len(cells) - numbers
+
+
+def _filled(row: list[str]) -> int:
+    return len(row) - row.count("")
+
+
+def _is_measure(cell: str) -> bool:
+    return is_number(cell) or is_date(cell)
+
+
+def _is_decoration(row: list[str]) -> bool:
+    return all(DECORATION.fullmatch(cell) for cell in row if cell)
+
+
+def _is_series(row: list[str]) -> bool:
+    """Whether the row's numbers name columns: 0, 1, 2, 3 or 2021, 2022, 2023."""
+    numbers = [cell for cell in row if is_number(cell)]
+    if len(numbers) < 3 or not re.fullmatch(r"0|(19|20)\d\d", numbers[0]):
+        return False
+    return numbers == [str(int(numbers[0]) + i) for i in range(len(numbers))]
+
+
+def _quote(row: list[str]) -> str:
+    return repr(", ".join(filter(None, row))[:40])
+
+
+def _extras(grid: Grid, rows: Array, labels: list[str]) -> dict[int, str]:
+    """The rows below the header that are no items, and what each is instead."""
+    extras = {}
+    lead = next((i for i, label in enumerate(labels) if label), 0)
+    leading = grid.column(lead)
+    counts = Counter(leading)
+    suspects = {cell for cell in counts if cell[:1] in "#-=:`" and cell and not is_number(cell)}
+    suspects.update(labels[lead : lead + 1])
+    for position in [i for i in rows.tolist() if leading[i] in suspects][:SAMPLE_ROWS]:
+        row = grid.row(position)
+        if row == labels and len(row) > 1:
+            extras[position] = "the header again"
+        elif _is_decoration(row) or (row[0].startswith("#") and len(row) < grid.lengths[rows[0]]):
+            extras[position] = "a remark"
+    for position in rows[:0:-1][:MAX_FOOTER_ROWS].tolist():
+        if position not in extras:
+            if not (kind := _footer_kind(grid, position, int(rows[0]))):
+                break
+            extras[position] = kind
+    return extras
+
+
+def _footer_kind(grid: Grid, position: int, first: int) -> str:
+    """What a row at the bottom is, if it is no item."""
+    row = grid.row(position)
+    filled = [i for i, cell in enumerate(row) if cell]
+    if not filled:
+        return "an empty row"
+    label = row[filled[0]]
+    above = list(grid.rows(max(first, position - SAMPLE_ROWS), position))
+    if any(other[filled[0] :][:1] == [label] for other in above) and not is_number(label):
+        return ""  # a category, perhaps "average"
+    if TOTAL.fullmatch(label) and any(map(is_number, row)):
+        return "a summary"
+    usual = max(map(_filled, above))
+    if usual > 1 and not any(map(is_number, row[:usual])) and (len(filled) == 1 or label.endswith(":")):
+        return "a footnote"
+    sums = position - first >= 4 and len(filled) > 1 and all(is_number(row[i]) for i in filled)
+    return "a summary" if sums and all(_is_sum(grid.column(i)[first : position + 1]) for i in filled) else ""
+
+
+def _is_sum(cells: list[str]) -> bool:
+    numbers = Numbers(cells)
+    values, _ = numbers.read(numbers.decimal or ".", numbers.unit)
+    return bool(np.count_nonzero(values[:-1]) > 2 and np.isclose(np.nansum(values[:-1]), values[-1], atol=0))
+
+
+def _notes_on_extras(grid: Grid, extras: dict[int, str]) -> list[str]:
+    notes = []
+    for kind, count in Counter(extras.values()).items():
+        first = min(position for position in extras if extras[position] == kind)
+        more = f" and {count - 1} more like it" if count > 1 else ""
+        notes.append(f"Left out row {grid.row_numbers[first]}{more}, {kind}: {_quote(grid.row(first))}.")
+    return notes
+
+
+def _names(labels: list[str], positions: list[int], notes: list[str]) -> dict[int, str]:
+    """A different name for each column, whatever the letter case."""
+    names = {}
+    uses: Counter[str] = Counter()
+    for number, position in enumerate(positions, 1):
+        label = labels[position] if position < len(labels) else ""
+        name = base = label or f"column {number}"
+        while uses[name.casefold()]:
+            uses[base.casefold()] += 1
+            name = f"{base} ({uses[base.casefold()]})"
+        uses[name.casefold()] += 1
+        if labels and name != label:
+            reason = "repeats an earlier name" if label else "has no name"
+            notes.append(f"Column {number} {reason}, so it is called {name!r}.")
+        names[position] = name
+    return names
+
+
+def _wrong_length(grid: Grid, rows: Array, expected: int, needed: int) -> str:
+    """Names the first row that lacks cells or has filled ones to spare. `needed` ignores empty columns."""
+    lengths = grid.lengths[rows]
+    wrong = lengths < min(expected, needed)
+    for position in range(expected, needed):
+        wrong |= np.array(list(map(bool, grid.column(position))))[rows]
+    if not wrong.any():
+        return ""
+    row = rows[wrong.argmax()]
+    found = grid.lengths[row]
+    fix = (
+        "Add the missing ones, empty if unknown" if found < expected else "Quote any that hold the separator"
+    )
+    return f"row {grid.row_numbers[row]} has {found} values, but {min(expected, needed)} are expected. {fix}."

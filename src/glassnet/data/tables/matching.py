@@ -1,0 +1,158 @@
+"""Reads new rows as a model's training rows were read: the same columns, units and categories."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from glassnet.data.dataset import Part
+from glassnet.data.fitting import build_part
+from glassnet.data.preparation import Array, Field, Preparation
+from glassnet.data.tables.cells import Numbers, category_key, is_number
+from glassnet.data.tables.columns import Column, ColumnCells, listed
+from glassnet.data.tables.plan import find_name
+from glassnet.data.tables.reading import Reading
+from glassnet.data.tables.training import encode_target, gap_notes
+from glassnet.errors import InputError
+
+
+def match_columns(source: str, reading: Reading, preparation: Preparation) -> dict[str, str]:
+    """For each column that the model knows, its name in the new table. All inputs are among them."""
+    if reading.layout.problem:
+        raise InputError(f"{source}: {reading.layout.problem}")
+    if not len(reading):
+        raise InputError(f"{source} has no rows below its header. Add one for each item.")
+    inputs = [field.name for field in preparation.fields]
+    everything = list(preparation.columns or [*inputs, *(field.name for field in preparation.targets)])
+    if reading.layout.header:
+        found = {name: match for name in everything if (match := find_name(name, reading.names))}
+        if not (missing := [name for name in inputs if name not in found]):
+            return found
+        if preparation.columns and not all(name.startswith("column ") for name in inputs):
+            raise InputError(
+                f"{source} lacks the column {listed(missing, 12)}. It has {listed(reading.names, 12)}. "
+                "Add or rename what is missing."
+            )
+    without_target = [name for name in everything if name != preparation.target_column]
+    with_target = [name for name in everything if name in inputs or name == preparation.target_column]
+    for names in (inputs, everything, without_target, with_target, [*inputs, ""]):
+        if len(names) == len(reading.names) and (names[-1] or not preparation.columns):
+            return dict(zip(names, reading.names, strict=True))
+    raise wrong_length(source, reading.row_numbers[0], len(reading.names), preparation)
+
+
+def wrong_length(source: str, row: int, found: int, preparation: Preparation) -> InputError:
+    names = [field.name for field in preparation.fields]
+    return InputError(
+        f"{source}: row {row} has {found} values, but {len(names)} are expected. Give: {listed(names, 12)}."
+    )
+
+
+def read_inputs(source: str, reading: Reading, preparation: Preparation) -> tuple[Array, list[str]]:
+    """Raw rows and notes."""
+    names = match_columns(source, reading, preparation)
+    notes = list(reading.layout.notes)
+    if any(find_name(field.name, [names[field.name]]) is None for field in preparation.fields):
+        notes.append(f"Took the columns by position, as {listed(list(filter(None, names)), 12)}.")
+    raw = np.empty((len(reading), len(preparation.fields)), order="F")
+    for i, field in enumerate(preparation.fields):
+        raw[:, i] = read_field(source, field, reading.text(names[field.name]), notes)
+    return raw, notes
+
+
+def read_field(source: str, field: Field, text: ColumnCells, notes: list[str], typed: bool = False) -> Array:
+    """One field's raw values. A slip in a file is a gap, as in training; a `typed` one is refused."""
+    if field.categories:
+        values, unseen = _positions(text, field.categories)
+        if unseen:
+            notes.append(
+                f"{field.name}: {listed(unseen)} was not learnt, and counts as none of its categories."
+            )
+    else:
+        column = _numbers(field, text)
+        values = column.values
+        if column.slips > (0 if typed else len(values) - column.gaps):
+            unit = f" in {field.unit}" if field.unit else ""
+            raise InputError(f"{source}: {field.name} has {column.first_slip}. Write a number{unit} there.")
+        notes.extend(column.notes)
+    notes.extend(gap_notes(field, values))
+    return values
+
+
+def range_notes(preparation: Preparation, raw: Array) -> list[str]:
+    """Warns of values far from any seen in training. Often they are in another unit."""
+    notes = []
+    for field, values in zip(preparation.fields, raw.T, strict=True):
+        reach = field.high - field.low
+        far = values[(values < field.low - reach) | (values > field.high + reach)]
+        if len(far) and not field.categories and preparation.kind == "table":
+            notes.append(
+                f"{field.name}: {far[0]:g} is far outside {field.low:g} to {field.high:g}, as trained."
+            )
+    return notes
+
+
+def read_items(source: str, reading: Reading, preparation: Preparation) -> Part:
+    """The rows that have a target, ready to be scored."""
+    raw, _ = read_inputs(source, reading, preparation)
+    names = match_columns(source, reading, preparation)
+    if preparation.columns and preparation.target_column not in names:
+        raise InputError(f"{source} lacks the target column {preparation.target_column}. Add it.")
+    inputs = {names[field.name] for field in preparation.fields}
+    rest = [name for name in reading.names if name not in inputs]
+    answers = [names[preparation.target_column]] if preparation.columns else rest
+    if len(answers) == 1 and preparation.columns and preparation.class_names:
+        values = _classes(source, reading.text(answers[0]), preparation)[:, None]
+    elif len(answers) == len(preparation.targets):
+        pairs = zip(preparation.targets, answers, strict=True)
+        values = np.column_stack([read_field(source, field, reading.text(name), []) for field, name in pairs])
+    elif len(answers) == 1 and preparation.class_names:
+        values = _classes(source, reading.text(answers[0]), preparation)[:, None]
+    else:
+        raise InputError(f"{source} has {len(answers)} target columns. Give {len(preparation.targets)}.")
+    rows = np.flatnonzero(~np.isnan(values).any(axis=1))
+    if not len(rows):
+        raise InputError(f"{source} has no value in {answers[0]}. Fill in the right answers.")
+    as_given = not preparation.columns and len(answers) == len(preparation.targets)
+    targets = values[rows] if as_given else encode_target(preparation, values[rows, 0])
+    return build_part(preparation, raw[rows], targets, rows)
+
+
+def _positions(text: ColumnCells, categories: tuple[str, ...]) -> tuple[Array, list[str]]:
+    """Each cell's position among `categories` or -1, and the values that are not among them."""
+    column = text.as_categories(keep=categories)
+    known = {category_key(category): i for i, category in enumerate(categories)}
+    positions = [known.get(category_key(category), -1) for category in column.categories]
+    unseen = [repr(name[:40]) for name, i in zip(column.categories, positions, strict=True) if i < 0]
+    return np.array([*positions, np.nan])[np.nan_to_num(column.values, nan=-1).astype(np.intp)], unseen
+
+
+def _numbers(field: Field, text: ColumnCells) -> Column:
+    numbers = Numbers(text.cells)
+    decimal = numbers.decimal or field.decimal
+    if numbers.unit == "%" and not field.unit and max(-field.low, field.high) <= 1:
+        column = text.as_numbers(numbers, decimal, "%")  # a workbook holds 12% as 0.12
+        values = np.where(["%" in cell for cell in numbers.cells], column.values / 100, column.values)
+        return replace(column, values=values, notes=(*column.notes, f"{field.name}: read 100% as 1."))
+    column = text.as_numbers(numbers, decimal, field.unit or numbers.unit)
+    notes = list(column.notes)
+    if numbers.unit and not field.unit:
+        notes.append(f"{field.name}: ignored the unit {numbers.unit}, as the training rows had none.")
+    if numbers.ambiguous and numbers.decimal is None and decimal not in numbers.ambiguous_example():
+        notes.append(f"{field.name}: read the mark in {numbers.ambiguous_example()!r} as one of thousands.")
+    return replace(column, notes=tuple(notes))
+
+
+def _classes(source: str, text: ColumnCells, preparation: Preparation) -> Array:
+    names = preparation.class_names
+    positions, unseen = _positions(text, names)
+    if unseen and all(map(is_number, names)):  # "1,5" and "1.50" name the class 1.5
+        values = _numbers(preparation.targets[0], text).values
+        for position, value in enumerate(Numbers(list(names)).read(".", "")[0]):
+            positions[values == value] = position
+    if (positions < 0).any():
+        row = int((positions < 0).argmax())
+        raise InputError(
+            f"{source}: row {text.row_numbers[row]} has the class {text.cells[row][:40]!r}, "
+            f"which the model does not know. Use one of: {listed(list(names), 12)}."
+        )
+    return positions

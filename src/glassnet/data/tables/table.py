@@ -1,0 +1,196 @@
+"""A table as a source of data."""
+
+import hashlib
+import io
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from glassnet.data.dataset import About, Dataset, Part, Source
+from glassnet.data.limits import check_content
+from glassnet.data.options import DataOptions
+from glassnet.data.preparation import Preparation
+from glassnet.data.tables.cells import text_of
+from glassnet.data.tables.delimited import read_delimited
+from glassnet.data.tables.grid import Grid
+from glassnet.data.tables.layout import MAX_TITLE_ROWS, find_layout
+from glassnet.data.tables.matching import read_items
+from glassnet.data.tables.plan import find_name, make_plan
+from glassnet.data.tables.preview import ColumnPreview, Preview
+from glassnet.data.tables.reading import Reading
+from glassnet.data.tables.training import default_share, prepare
+from glassnet.data.tables.workbook import read_workbook
+from glassnet.errors import InputError
+from glassnet.records import Record
+
+PREVIEW_ROWS = 20
+NO_CHOICES = DataOptions()
+OPTIONS = ("seed", "train_share", "items", "scaling", "shifts")
+OPTIONS_OF_READING = ("header", "skip_rows", "target", "task", "columns", "decimal")
+
+
+class Origin(Record):
+    """What is known of a table besides its cells."""
+
+    about: About
+    separator: str = ","
+    header: Literal[True] | None = None  # known to be the first row
+    sheets: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class Table(Source):
+    """Rows of text. What they mean is guessed anew under each set of options."""
+
+    def __init__(self, grid: Grid, origin: Origin) -> None:
+        self.grid, self.origin = grid, origin
+        self.about, self.sheets, self.notes = origin.about, origin.sheets, origin.notes
+        self._readings: dict[object, Reading] = {}
+        self.default_options = DataOptions(train_share=default_share(len(self)), scaling="standardise")
+
+    @classmethod
+    def from_rows(cls, name: str, rows: Iterable[Sequence[object]]) -> "Table":
+        """The first row is the header. Values may be text, numbers or None."""
+        grid = Grid.from_rows(name, ([text_of(value) for value in row] for row in rows))
+        return cls(grid, Origin(about=About(name=name), header=True))
+
+    @property
+    def adjustable(self) -> frozenset[str]:
+        return frozenset(OPTIONS + OPTIONS_OF_READING)
+
+    @cached_property
+    def hash(self) -> str:
+        digest = hashlib.sha256(f"table {self.origin.separator == ';'} {self.origin.header}".encode())
+        digest.update(self.grid.lengths.astype("<i4").tobytes())
+        for block in self.grid.blocks:
+            digest.update("\n".join([*block, ""]).encode())
+        return digest.hexdigest()
+
+    def reading(self, options: DataOptions = NO_CHOICES) -> Reading:
+        """The rows and columns as `options` lay them out. The latest reading is remembered."""
+        header = self.origin.header if options.header is None else options.header
+        skip_rows = 0 if self.origin.header and options.skip_rows is None else options.skip_rows
+        key = (header, skip_rows, options.decimal)
+        if (reading := self._readings.get(key)) is None:
+            layout = find_layout(self.grid, header, skip_rows)
+            reading = Reading(self.grid, layout, self.origin.separator, options.decimal)
+            self._readings = {key: reading}
+        return reading
+
+    def __len__(self) -> int:
+        return len(self.reading())
+
+    @property
+    def header(self) -> list[str]:
+        return list(self.reading().names)
+
+    def cells(self, start: int, stop: int, options: DataOptions = NO_CHOICES) -> list[list[str]]:
+        """A range of the items as text. `Part.rows` counts in the same way."""
+        return self.reading(options).cells(start, stop)
+
+    def with_rows(
+        self, start: int, stop: int, rows: Iterable[Sequence[object]], options: DataOptions = NO_CHOICES
+    ) -> "Table":
+        """A new table of the header and the items, with `rows` in place of those from `start` to `stop`."""
+        reading = self.reading(options)
+        kept = [reading.names, *reading.cells(0, start), *rows, *reading.cells(stop, len(reading))]
+        edited = Table.from_rows(self.about.name, kept)
+        return Table(edited.grid, edited.origin.but(about=self.about, separator=self.origin.separator))
+
+    def preview(self, options: DataOptions = NO_CHOICES) -> Preview:
+        """How the table would be read. Unlike `dataset`, this refuses nothing."""
+        reading = self.reading(options)
+        plan = make_plan(reading, options)
+        columns = [
+            ColumnPreview(
+                name=name,
+                guessed=reading.column(name).kind,
+                kind=column.kind,
+                reason=column.reason,
+                unit=column.unit,
+                decimal=column.decimal,
+                gaps=column.gaps,
+                n_categories=len(column.categories),
+                categories=column.categories[:PREVIEW_ROWS],
+            )
+            for name, column in plan.columns.items()
+        ]
+        return Preview(
+            header=reading.layout.header,
+            skip_rows=reading.layout.skipped,
+            skipped=tuple(map(tuple, self.grid.rows(0, min(reading.layout.skipped, MAX_TITLE_ROWS)))),
+            columns=tuple(columns),
+            rows=tuple(map(tuple, reading.cells(0, PREVIEW_ROWS))),
+            n_rows=len(reading),
+            target=plan.target.name,
+            task=plan.task,
+            notes=(*self.notes, *plan.notes),
+            problems=tuple(f"{self.about.name}: {problem}" for problem in plan.problems),
+        )
+
+    def dataset(self, options: DataOptions = NO_CHOICES, validation: Source | None = None) -> Dataset:
+        reading = self.reading(options)
+        plan = make_plan(reading, options)
+        if plan.problems:
+            raise InputError(f"{self.about.name}: {plan.problems[0]}")
+        preparation, parts, notes = prepare(self.about.name, plan, options, reading.row_numbers)
+        if validation is not None:
+            parts["validation"] = validation.items_for(preparation)
+        all_notes = (*self.notes, *plan.notes, *notes)
+        return Dataset.assemble(self, options, preparation, parts, all_notes, validation)
+
+    def items_for(self, preparation: Preparation) -> Part:
+        return read_items(self.about.name, self.reading(self.options_for(preparation)), preparation)
+
+    def options_for(self, preparation: Preparation) -> DataOptions:
+        """The options under which a model reads this table: the header is the row that names its inputs."""
+        top = list(self.grid.rows(0, MAX_TITLE_ROWS))
+        fields = preparation.fields[:PREVIEW_ROWS]
+        named = [sum(find_name(field.name, row) is not None for field in fields) for row in top]
+        if max(named) and not all(field.name.isdigit() for field in fields):
+            return DataOptions(header=True, skip_rows=int(np.argmax(named)))
+        only_categories = all(field.categories for field in preparation.fields)
+        return DataOptions(header=False) if only_categories and not self.origin.header else NO_CHOICES
+
+    def pack(self) -> bytes:
+        """The origin as a line of JSON, then each row as its number and its cells, between tabs."""
+        packed = io.BytesIO()
+        packed.write(self.origin.model_dump_json().encode())
+        for number, row in zip(self.grid.row_numbers.tolist(), self.grid.rows(), strict=True):
+            packed.write(f"\n{number}\t".encode() + "\t".join(row).encode())
+        return packed.getvalue()
+
+    @classmethod
+    def unpack(cls, content: bytes) -> "Table":
+        """The reverse of `pack`."""
+        lines = io.BytesIO(content)
+        numbers = []
+
+        def rows() -> Iterable[list[str]]:
+            for line in lines:
+                number, *cells = line.decode().split("\t")
+                numbers.append(int(number))
+                yield cells
+
+        try:
+            origin = Origin.model_validate_json(lines.readline())
+            grid = Grid.from_rows(origin.about.name, rows())
+            row_numbers = np.array(numbers, np.int32).reshape(len(grid))
+        except (ValueError, OverflowError):
+            raise InputError("The stored table is damaged. Import its file again.") from None
+        return cls(Grid(grid.blocks, row_numbers, grid.lengths), origin)
+
+
+def read_table(name: str, content: bytes, sheet: str | None = None) -> Table:
+    """Read CSV, TSV, pasted text, xlsx or ods. The content decides which, and not the name."""
+    check_content(name, content)
+    about = About(name=name)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{name} is an old or password-protected workbook. Save it as plain xlsx or CSV.")
+    if content.startswith(b"PK\x03\x04"):
+        grid, sheets, notes = read_workbook(name, content, sheet)
+        return Table(grid, Origin(about=about, sheets=tuple(sheets), notes=tuple(notes)))
+    grid, separator, notes = read_delimited(name, content)
+    return Table(grid, Origin(about=about, separator=separator, notes=tuple(notes)))

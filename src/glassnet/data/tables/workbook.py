@@ -1,0 +1,48 @@
+"""Tables in xlsx and ods workbooks."""
+
+import io
+from collections.abc import Iterable
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from glassnet.data.tables.cells import text_of
+from glassnet.data.tables.grid import Grid
+from glassnet.data.tables.workbook_size import check_workbook, damaged
+from glassnet.errors import InputError, require_choice
+
+
+def read_workbook(name: str, content: bytes, sheet: str | None) -> tuple[Grid, list[str], list[str]]:
+    """The cells of `sheet`, or else of the fullest visible one; the visible sheets' names; and notes."""
+    check_workbook(name, content)
+    try:
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
+            visible = [
+                about.name
+                for about in book.sheets_metadata
+                if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
+            ]
+            if sheet is not None:
+                require_choice("sheet", sheet, book.sheet_names)
+            if not visible:
+                raise InputError(f"{name} has no visible sheet. Unhide the one with the table.")
+            chosen = sheet or visible[0]
+            if sheet is None and len(visible) > 1:
+                chosen = max(visible, key=lambda title: _filled_cells(book, title))
+            grid = Grid.from_rows(name, _rows(book, chosen))
+    except CalamineError:
+        raise damaged(name) from None
+    others = ", ".join(repr(title) for title in visible if title != chosen)
+    notes = [f"Read the sheet {chosen!r}, the fullest, and not {others}."] if others and not sheet else []
+    return grid, visible, notes
+
+
+def _filled_cells(book: CalamineWorkbook, title: str) -> int:
+    rows = book.get_sheet_by_name(title, load_merged_cells=False).to_python()
+    return sum(len(row) - row.count("") for row in rows)
+
+
+def _rows(book: CalamineWorkbook, title: str) -> Iterable[list[str]]:
+    sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+    if sheet.start is not None:
+        for row in sheet.iter_rows():
+            yield list(map(text_of, row))
