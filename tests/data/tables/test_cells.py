@@ -52,7 +52,8 @@ def test_what_is_no_number(cell):
 
 
 @pytest.mark.parametrize(
-    "cell", ["2024-01-31", "31.01.2024", "1/31/24", "2024-01-31T10:00:00Z", "Jan 31, 2024", "31-Jan-24", "9:30 pm"]
+    "cell",
+    ["2024-01-31", "31.01.2024", "1/31/24", "2024-01-31T10:00:00Z", "Jan 31, 2024", "31-Jan-24", "9:30 pm"],
 )
 def test_dates(cell):
     assert is_date(cell)
@@ -88,7 +89,19 @@ def test_written_text_is_no_formula_and_numbers_stay():
     row = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "a;=1", -3.5, "-7", "1e-05", "plain", None]
     written = list(csv.reader(io.StringIO(write_csv(["=h"], [row]))))
     assert written[0] == ["'=h"]
-    assert written[1] == ["'=1+1", "'+A1", "'-2+3", "'@SUM(A1)", "' =1", "a;'=1", "-3.5", "-7", "1e-05", "plain", ""]
+    assert written[1] == [
+        "'=1+1",
+        "'+A1",
+        "'-2+3",
+        "'@SUM(A1)",
+        "' =1",
+        "a;'=1",
+        "-3.5",
+        "-7",
+        "1e-05",
+        "plain",
+        "",
+    ]
 
 
 @given(st.text('=+-@\t\r\n ;,"a', min_size=1), st.sampled_from(",;\t"))

@@ -130,7 +130,9 @@ def test_an_ambiguous_mark_is_said_and_can_be_set():
 
 def test_every_guess_can_be_overruled():
     source = pasted("9,9,9\n1,2,3\n4,5,6\n7,5,9\n8,2,3")
-    options = DataOptions(skip_rows=1, header=True, target="1", task="classification", columns={"2": "category"})
+    options = DataOptions(
+        skip_rows=1, header=True, target="1", task="classification", columns={"2": "category"}
+    )
     assert source.dataset(options).preparation.input_names == ["2 = 2", "2 = 5", "3"]
     preview = source.preview(options)
     assert (preview.skipped, preview.rows[0], preview.n_rows) == ((("9", "9", "9"),), ("4", "5", "6"), 3)
@@ -163,4 +165,8 @@ def test_an_edit_makes_a_new_table():
 
 def test_the_bundled_regression_table():
     data = BUNDLED["auto-mpg"]().dataset()
-    assert (data.preparation.task, data.n_inputs, sum(map(len, data.parts.values()))) == ("regression", 9, 392)
+    assert (data.preparation.task, data.n_inputs, sum(map(len, data.parts.values()))) == (
+        "regression",
+        9,
+        392,
+    )

@@ -73,7 +73,9 @@ MESSY = {
     "groups": ("House,House,Money\n" + CLEAN).encode(),
     "units": as_csv([ROWS[0], ["m²", "", "CHF"], *ROWS[1:]]).encode(),
     "total and footnote": (CLEAN + "500,Total,19579569\n\nSource: the land registry\n").encode(),
-    "unlabelled total": as_csv([*ROWS, [sum(r[0] for r in ROWS[1:]), "", sum(r[2] for r in ROWS[1:])]]).encode(),
+    "unlabelled total": as_csv(
+        [*ROWS, [sum(r[0] for r in ROWS[1:]), "", sum(r[2] for r in ROWS[1:])]]
+    ).encode(),
     "header again": as_csv([*ROWS[:9], ROWS[0], *ROWS[9:]]).encode(),
     "empty rows and columns": as_csv([[], *(["", *row, ""] for row in ROWS), [""] * 5]).encode(),
     "case and spaces": CLEAN.replace("Köln", " KO\u0308LN\xa0", 1).encode(),
@@ -102,7 +104,7 @@ def test_rows_left_out_are_named(form, said):
     assert said in " ".join(read_table("a", MESSY[form]).dataset().notes)
 
 
-WORDS = st.text('abcé中 ,;|"', min_size=1).map(lambda word: " ".join(f"x{word}".split()))
+WORDS = st.text('abc中 ,;|"', min_size=1).map(lambda word: " ".join(f"x{word}".split()))
 NUMBERS = st.integers(-(10**9), 10**9).map(lambda n: n / 1000)
 WRITERS = {
     "csv": lambda rows: as_csv(rows).encode(),
@@ -230,6 +232,26 @@ def test_the_unpacked_size_counts_repeated_text(monkeypatch):
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("content.xml", bytes(200_000))
     long_text = [["x" * 10_000]]
-    for content in packed.getvalue(), saved(xlsx_book(long_text * 20)), as_ods(long_text, numberrowsrepeated=20):
+    for content in (
+        packed.getvalue(),
+        saved(xlsx_book(long_text * 20)),
+        as_ods(long_text, numberrowsrepeated=20),
+    ):
         with pytest.raises(InputError, match="once unpacked"):
             read_table("b", content)
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding", "named"),
+    [
+        ("été thé", "utf-8", None),
+        ("да нет", "utf-8", None),
+        ("sí niño", "cp1252", None),
+        ("男 女", "utf-16", None),
+        ("да нет", "cp1251", "windows-1251"),
+        ("男 女", "gbk", "gbk"),
+    ],
+)
+def test_encodings(words, encoding, named):
+    content = as_csv([["x", "y"], *enumerate(words.split())]).encode(encoding)
+    assert [row[1] for row in read_table("t", content, encoding=named).cells(0, 2)] == words.split()

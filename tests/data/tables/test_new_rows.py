@@ -12,7 +12,9 @@ def pasted(text):
     return read_table("new.csv", text.encode())
 
 
-TRAINING = pasted("id;Floor area;town;sold\n1;1.200,5;Bonn;yes\n2;900;Köln;no\n3;1.500;Bonn;no\n4;700;Köln;yes")
+TRAINING = pasted(
+    "id;Floor area;town;sold\n1;1.200,5;Bonn;yes\n2;900;Köln;no\n3;1.500;Bonn;no\n4;700;Köln;yes"
+)
 HOUSES = TRAINING.dataset().preparation
 
 
@@ -53,7 +55,7 @@ def test_unseen_categories_gaps_and_far_values_are_said():
         ([{"town": "Bonn"}], "row 1 lacks Floor area"),
         ([["big", "Bonn"]], "Floor area has 'big' in row 1"),
         ([[np.inf, "Bonn"]], "Floor area has 'inf'"),
-        ([[1e60, "Bonn"]], "Floor area has '1e"),
+        ([[1e60, "Bonn"]], "too large"),
         ([], "no rows"),
     ],
 )

@@ -14,28 +14,33 @@ from glassnet.data.tables.cells import is_number
 from glassnet.data.tables.grid import Grid
 from glassnet.errors import InputError
 
-# The encodings that spreadsheets save in. Rarer ones would win by chance on a file with few accents.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1251"]
-ENCODINGS += ["cp932", "gb18030", "cp949"]
+# A table has too little prose to tell more encodings apart: they would win over these by chance.
+USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+ANY_MESS = 10.0  # a limit on odd-looking text that no table reaches
 SEPARATORS = "\t;|,"  # the first wins a tie, since a comma may also be part of a number
 SAMPLE_CHARACTERS = 200_000
+CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 FORMULA_START = re.compile(r'(^|[;\t\r\n])(?=[\s"]{0,1000}[-=+@＝＋－＠])')
 PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?%?")
 
 
-def read_delimited(name: str, content: bytes) -> tuple[Grid, str, list[str]]:
+def read_delimited(name: str, content: bytes, encoding: str | None) -> tuple[Grid, str, list[str]]:
     """The cells, the separator between them, and notes."""
-    match = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS).best()
-    if match is None:
-        raise InputError(f"{name} is not readable as text. Save it as CSV in UTF-8, xlsx or ods.")
-    text, encoding = str(match), match.encoding
+    candidates = [encoding] if encoding else USUAL_ENCODINGS
+    match = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=ANY_MESS).best()
+    text = str(match or "")
+    if match is None or len(CONTROL.findall(text[:1000])) > 20:
+        expected = f"text in {encoding}" if encoding else "text"
+        raise InputError(f"{name} is not readable as {expected}. Save it as CSV in UTF-8, xlsx or ods.")
+    notes = []
+    if match.encoding == "cp1252" and not encoding:
+        notes.append(f"Read {name} as Western European text. If letters look wrong, save it as UTF-8.")
     del match
     if re.match(r"\s*(<[!?a-zA-Z][^,;\t\n]*>|[\[{]\s*[\[{\"]|%PDF)", text):
         raise InputError(f"{name} starts with {text[:12]!r}, so it is no table. Save it as CSV, xlsx or ods.")
     separator = find_separator(text[:SAMPLE_CHARACTERS])
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
     del text
-    notes = [] if encoding.startswith("utf") else [f"Read {name} in the encoding {encoding}."]
     return Grid.from_rows(name, _rows(name, lines, separator)), separator, notes
 
 

@@ -101,9 +101,13 @@ class Grid:
         return JOINT * (min(BLOCK_ROWS, len(self) - block * BLOCK_ROWS) - 1)
 
 
+def _shows(cell: str) -> bool:
+    return bool(cell.strip()) and (cell.isprintable() or bool(tidy(cell)))
+
+
 def _filled_rows(name: str, rows: Iterable[Sequence[str]]) -> Iterator[tuple[int, Sequence[str]]]:
     for number, row in enumerate(rows, 1):
         if number > ROWS.most or len(row) > COLUMNS.most:
             check_size(name, number, len(row))
-        if any(map(str.strip, row)):
+        if any(map(_shows, row)):
             yield number, row

@@ -177,11 +177,10 @@ def _footer_kind(grid: Grid, position: int, first: int) -> str:
     """What a row at the bottom is, if it is no item."""
     row = grid.row(position)
     filled = [i for i, cell in enumerate(row) if cell]
-    if not filled:
-        return "an empty row"
-    label = row[filled[0]]
+    lead = next((i for i in filled if not is_number(row[i])), filled[0])
+    label = row[lead]
     above = list(grid.rows(max(first, position - SAMPLE_ROWS), position))
-    if any(other[filled[0] :][:1] == [label] for other in above) and not is_number(label):
+    if any(other[lead : lead + 1] == [label] for other in above) and not is_number(label):
         return ""  # a category, perhaps "average"
     if TOTAL.fullmatch(label) and any(map(is_number, row)):
         return "a summary"

@@ -11,7 +11,7 @@ from glassnet.data.tables.cells import Numbers, category_key, is_number
 from glassnet.data.tables.columns import Column, ColumnCells, listed
 from glassnet.data.tables.plan import find_name
 from glassnet.data.tables.reading import Reading
-from glassnet.data.tables.training import encode_target, gap_notes
+from glassnet.data.tables.training import check_magnitudes, encode_target, gap_notes
 from glassnet.errors import InputError
 
 
@@ -56,6 +56,7 @@ def read_inputs(source: str, reading: Reading, preparation: Preparation) -> tupl
     raw = np.empty((len(reading), len(preparation.fields)), order="F")
     for i, field in enumerate(preparation.fields):
         raw[:, i] = read_field(source, field, reading.text(names[field.name]), notes)
+    check_magnitudes(source, preparation.fields, raw)
     return raw, notes
 
 

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from glassnet.data.preparation import Array, Preparation
-from glassnet.data.tables.cells import text_of
+from glassnet.data.tables.cells import LARGEST_NUMBER, text_of
 from glassnet.data.tables.columns import ColumnCells, listed
 from glassnet.data.tables.grid import tidy
 from glassnet.data.tables.matching import range_notes, read_field, read_inputs, wrong_length
 from glassnet.data.tables.plan import find_name
 from glassnet.data.tables.table import Table
+from glassnet.data.tables.training import check_magnitudes
 from glassnet.errors import InputError
 
 Row = Mapping[str, Any] | Sequence[Any] | Array
@@ -41,12 +42,14 @@ def _typed_rows(preparation: Preparation, rows: Sequence[Row] | Array) -> tuple[
         else:
             text = ColumnCells(field.name, [tidy(text_of(value)) for value in values], row_numbers)
             columns.append(read_field(SOURCE, field, text, notes, typed=True))
-    return np.column_stack(columns), notes
+    raw = np.column_stack(columns)
+    check_magnitudes(SOURCE, preparation.fields, raw)
+    return raw, notes
 
 
 def _all_finite_numbers(values: Sequence[Any]) -> bool:
     numbers = all(issubclass(kind, int | float | np.number | np.bool_) for kind in set(map(type, values)))
-    return numbers and all(abs(value) < np.inf for value in values)
+    return numbers and all(abs(value) < np.float64(LARGEST_NUMBER) for value in values)
 
 
 def _in_order(preparation: Preparation, row: Row, number: int) -> Sequence[Any]:

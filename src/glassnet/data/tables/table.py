@@ -183,8 +183,11 @@ class Table(Source):
         return cls(Grid(grid.blocks, row_numbers, grid.lengths), origin)
 
 
-def read_table(name: str, content: bytes, sheet: str | None = None) -> Table:
-    """Read CSV, TSV, pasted text, xlsx or ods. The content decides which, and not the name."""
+def read_table(name: str, content: bytes, sheet: str | None = None, encoding: str | None = None) -> Table:
+    """Read CSV, TSV, pasted text, xlsx or ods. The content decides which, and not the name.
+
+    `sheet` picks a workbook's sheet. `encoding` is for text that is neither Unicode nor Western European.
+    """
     check_content(name, content)
     about = About(name=name)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
@@ -192,5 +195,5 @@ def read_table(name: str, content: bytes, sheet: str | None = None) -> Table:
     if content.startswith(b"PK\x03\x04"):
         grid, sheets, notes = read_workbook(name, content, sheet)
         return Table(grid, Origin(about=about, sheets=tuple(sheets), notes=tuple(notes)))
-    grid, separator, notes = read_delimited(name, content)
+    grid, separator, notes = read_delimited(name, content, encoding)
     return Table(grid, Origin(about=about, separator=separator, notes=tuple(notes)))

@@ -9,9 +9,11 @@ from glassnet.data.options import DataOptions
 from glassnet.data.preparation import Array, Field, Preparation
 from glassnet.data.tables.columns import Column, listed
 from glassnet.data.tables.plan import Plan
+from glassnet.errors import InputError
 
 TRAIN_SHARE = 0.7
 FEWEST_TO_SPLIT = 10
+LARGEST_INPUT = 1e30
 MAX_CATEGORIES = 50  # inputs for one column
 
 
@@ -37,6 +39,7 @@ def prepare(
     fitted, fit_notes = fit_fields(
         fields, _take(raw, train), options.scaling or "standardise", options.shifts
     )
+    check_magnitudes(name, fitted, raw)
     for field, column in zip(fitted, plan.inputs, strict=True):
         notes += gap_notes(field, column.values)
     preparation = Preparation(
@@ -62,6 +65,13 @@ def encode_target(preparation: Preparation, values: Array) -> Array:
     if preparation.task == "classification":
         return preparation.targets_of(values.astype(np.intp))
     return preparation.targets[0].encode(values)
+
+
+def check_magnitudes(source: str, fields: tuple[Field, ...], raw: Array) -> None:
+    """Refuse a value that the network's 32-bit numbers cannot hold."""
+    for field, values in zip(fields, raw.T, strict=True):
+        if len(huge := values[np.abs(values - field.shift) > LARGEST_INPUT * field.scale]):
+            raise InputError(f"{source}: {field.name} has {huge[0]:g}, which is too large. Check its unit.")
 
 
 def gap_notes(field: Field, values: Array) -> list[str]:
