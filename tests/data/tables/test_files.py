@@ -104,7 +104,7 @@ def test_rows_left_out_are_named(form, said):
     assert said in " ".join(read_table("a", MESSY[form]).dataset().notes)
 
 
-WORDS = st.text('abc中 ,;|"', min_size=1).map(lambda word: " ".join(f"x{word}".split()))
+WORDS = st.text('abcé中 ,;|"', min_size=1).map(lambda word: " ".join(f"x{word}".split()))
 NUMBERS = st.integers(-(10**9), 10**9).map(lambda n: n / 1000)
 WRITERS = {
     "csv": lambda rows: as_csv(rows).encode(),

@@ -27,7 +27,8 @@ PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?%?")
 def read_delimited(name: str, content: bytes, encoding: str | None) -> tuple[Grid, str, list[str]]:
     """The cells, the separator between them, and notes."""
     candidates = [encoding] if encoding else USUAL_ENCODINGS
-    match = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=ANY_MESS).best()
+    matches = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=ANY_MESS)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)  # valid UTF-8 is UTF-8
     text = str(match or "")
     if match is None or len(CONTROL.findall(text[:1000])) > 20:
         expected = f"text in {encoding}" if encoding else "text"
@@ -35,7 +36,7 @@ def read_delimited(name: str, content: bytes, encoding: str | None) -> tuple[Gri
     notes = []
     if match.encoding == "cp1252" and not encoding:
         notes.append(f"Read {name} as Western European text. If letters look wrong, save it as UTF-8.")
-    del match
+    del match, matches
     if re.match(r"\s*(<[!?a-zA-Z][^,;\t\n]*>|[\[{]\s*[\[{\"]|%PDF)", text):
         raise InputError(f"{name} starts with {text[:12]!r}, so it is no table. Save it as CSV, xlsx or ods.")
     separator = find_separator(text[:SAMPLE_CHARACTERS])
