@@ -16,7 +16,7 @@ def find_ink(grey: Array) -> Array:
     ink = ink - grain
     strongest = ink.max()
     if strongest < max(FAINTEST_INK, 12 * spread):
-        return np.zeros_like(ink)
+        return np.zeros(ink.shape, np.float32)
     floor = max(0.2 * strongest, 6 * spread)
     ink = np.where(ink > floor, ink, 0)
     ink *= _without_specks(ink)
@@ -27,19 +27,37 @@ def find_ink(grey: Array) -> Array:
 def _difference_from_paper(grey: Array) -> Array:
     """Wipe out the dark strokes, and in a second copy the light ones. The smoother copy is the bare paper.
 
-    Shadows and gradients are wider than any stroke, so they stay in the paper and cancel.
+    Shadows and gradients are wider than the strokes, so they stay in the paper and cancel.
     """
-    reach = max(max(grey.shape) // 6, 1)
+    widest = max(max(grey.shape) // 6, 1)
+    light_paper, dark_paper = _wipe_dark(grey, widest), 1 - _wipe_dark(1 - grey, widest)
+    if (_steepness(dark_paper) ** 2).sum() < (_steepness(light_paper) ** 2).sum():
+        return np.asarray(_fitted_paper(1 - grey, 1 - dark_paper, widest) - (1 - grey))
+    paper = _fitted_paper(grey, light_paper, widest)
+    return np.asarray((paper - grey) / np.maximum(paper, 0.25))  # in dim light the ink differs less
+
+
+def _fitted_paper(grey: Array, paper: Array, widest: int) -> Array:
+    """Wipe again with a brush that suits the pen, because the widest brush takes a shadow's corner for ink."""
+    ink = paper - grey
+    sharp_edges = ink**2 * _steepness(ink) ** 2
+    for reach in (widest // 16, widest // 8, widest // 4):
+        if (sharp_edges * (_wipe_dark(grey, reach) - grey)).sum() > 0.9 * (sharp_edges * ink).sum():
+            return _wipe_dark(grey, 2 * reach)
+    return paper
+
+
+def _wipe_dark(grey: Array, reach: int) -> Array:
+    """Fill in whatever is dark and up to twice `reach` wide."""
     padded = np.pad(grey, 2 * reach, mode="edge")
-    light_paper = -_largest_nearby(-_largest_nearby(padded, reach), reach)
-    dark_paper = _largest_nearby(-_largest_nearby(-padded, reach), reach)
-    if _roughness(light_paper) <= _roughness(dark_paper):
-        return np.asarray((light_paper - grey) / np.maximum(light_paper, 0.25))
-    return np.asarray(grey - dark_paper)
+    return np.asarray(-_largest_nearby(-_largest_nearby(padded, reach), reach))
 
 
-def _roughness(image: Array) -> float:
-    return float(sum(np.square(np.diff(image, axis=axis)).sum() for axis in (0, 1)))
+def _steepness(image: Array) -> Array:
+    """How fast the image changes at each pixel."""
+    padded = np.pad(image, 1, mode="edge")
+    down, across = padded[2:, 1:-1] - padded[:-2, 1:-1], padded[1:-1, 2:] - padded[1:-1, :-2]
+    return np.asarray(np.sqrt(down**2 + across**2) / 2)
 
 
 def _largest_nearby(image: Array, reach: int) -> Array:
@@ -87,8 +105,7 @@ def _touching_groups(inked: Array) -> list[Array]:
 
 def thicken(ink: Array) -> Array:
     """Widen a thin pen's strokes to those of MNIST. `ink` is cropped to the digit."""
-    down, across = np.gradient(np.pad(ink, 2))
-    width = 2 * ink.sum() / np.hypot(down, across).sum()  # a stroke's area over half its outline
+    width = 2 * ink.sum() / _steepness(np.pad(ink, 2)).sum()  # a stroke's area over half its outline
     if width >= THINNEST_STROKE * max(ink.shape):
         return ink
     reach = round((USUAL_STROKE * max(ink.shape) - width) / 2)

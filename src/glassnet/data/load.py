@@ -1,5 +1,6 @@
 """Opening data by bundled name, by path or from an upload."""
 
+from codecs import BOM_UTF8
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
@@ -13,6 +14,7 @@ from glassnet.data.idx import is_idx_name, read_idx_files, read_idx_folder
 from glassnet.data.manual import read_json
 from glassnet.data.options import DataOptions
 from glassnet.data.preparation import Task
+from glassnet.data.tables import read_table
 from glassnet.errors import InputError, require_choice
 
 Place = str | PathLike[str] | Source
@@ -71,13 +73,15 @@ def open_source(name_or_path: Place) -> Source:
 
 
 def read_source(filename: str, content: bytes) -> Source:
-    """One file's content, read according to its name."""
+    """One file's content, as JSON if its name or its first sign says so, and else as a table."""
     limits.check_content(filename, content)
     if is_idx_name(filename):
         raise InputError(
             f"{filename} is one IDX file of a set. Choose its folder, or all its files together."
         )
-    return read_json(filename, content)
+    if filename.lower().endswith(".json") or content[:100].removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
+        return read_json(filename, content)
+    return read_table(filename, content)
 
 
 def read_sources(files: dict[str, bytes]) -> list[Source]:

@@ -13,6 +13,7 @@ from glassnet.data.items import ItemSet
 from glassnet.data.layout import check_finite
 from glassnet.data.options import DataOptions
 from glassnet.data.preparation import Array, Preparation
+from glassnet.data.tables import Table
 from glassnet.errors import InputError
 from glassnet.records import Record
 
@@ -37,6 +38,8 @@ def pack(source: Source) -> bytes:
         kind, body = b"bundled", f"{source.about.name} {source.hash}".encode()
     elif isinstance(source, ItemSet):
         kind, body = b"items", _pack_items(source)
+    elif isinstance(source, Table):
+        kind, body = b"table", zlib.compress(source.pack(), level=1)
     else:
         raise TypeError(f"Cannot pack a {type(source).__name__}.")
     return b" ".join([SIGNATURE, VERSION, kind]) + b"\n" + body
@@ -46,7 +49,7 @@ def unpack(packed: bytes) -> Source:
     """The source that `pack` was given, with the same hash."""
     line, _, body = packed.partition(b"\n")
     words = line.split(b" ", 2)
-    readers = {b"bundled": _unpack_bundled, b"items": _unpack_items}
+    readers = {b"bundled": _unpack_bundled, b"items": _unpack_items, b"table": _unpack_table}
     if len(words) == 3 and words[0] == SIGNATURE and words[1] != VERSION:
         raise InputError("The stored data comes from a newer Glassnet. Update Glassnet to open it.")
     if len(words) != 3 or words[0] != SIGNATURE or words[2] not in readers:
@@ -91,19 +94,31 @@ def _from_bytes(pixels: Array) -> Array:
     return np.asarray(np.divide(pixels, 255, dtype=np.float32))
 
 
-def _unpack_items(body: bytes) -> Source:
+def _inflate(body: bytes) -> bytes:
+    inflater = zlib.decompressobj()
     try:
-        inflater = zlib.decompressobj()
         content = inflater.decompress(body, limits.UNPACKED_BYTES.most + 1)
-        limits.UNPACKED_BYTES.check("The stored data", len(content))
+    except zlib.error:
+        raise InputError(DAMAGED) from None
+    limits.UNPACKED_BYTES.check("The stored data", len(content))
+    if not inflater.eof:
+        raise InputError(DAMAGED)
+    return content
+
+
+def _unpack_table(body: bytes) -> Source:
+    return Table.unpack(_inflate(body))
+
+
+def _unpack_items(body: bytes) -> Source:
+    content = _inflate(body)
+    try:
         arrays = safetensors.numpy.load(content)
         heading = _Heading.model_validate_json(arrays["heading"].tobytes())
         raw, targets, parts = arrays["raw"], arrays["targets"], arrays["parts"]
-    except InputError:
-        raise
-    except (zlib.error, SafetensorError, ValueError, KeyError):
+    except (SafetensorError, ValueError, KeyError):
         raise InputError(DAMAGED) from None
-    if not (inflater.eof and _fit_together(heading, raw, targets, parts)):
+    if not _fit_together(heading, raw, targets, parts):
         raise InputError(DAMAGED)
     limits.check_shape("The stored data", *raw.shape)
     raw = _from_bytes(raw) if raw.dtype == np.uint8 else raw

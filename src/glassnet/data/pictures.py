@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from io import BytesIO
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from glassnet.data import limits
 from glassnet.data.ink import find_ink, thicken
@@ -41,7 +41,7 @@ def read_picture(filename: str, content: bytes) -> Array:
     except Image.DecompressionBombError:
         limit = limits.PIXELS
         raise InputError(f"{filename} has more than {limit.most:,} pixels. {limit.advice}.") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError(f"{filename} is not a PNG, JPEG or WebP picture. Save it as one of those.") from None
     except (OSError, SyntaxError, ValueError):  # Pillow reports a broken PNG as a SyntaxError
         raise InputError(f"{filename} is cut short or damaged. Save or copy the picture again.") from None
@@ -49,7 +49,7 @@ def read_picture(filename: str, content: bytes) -> Array:
 
 def _greys(image: Image.Image) -> Array:
     if image.mode.startswith("I"):
-        return np.asarray(_shrunk(image.convert("F"))) / np.float32(65535)
+        return np.asarray(_shrunk(image.convert("F")), np.float32) / 65535
     if not image.has_transparency_data:
         return np.asarray(_shrunk(image.convert("L")), np.float32) / 255
     grey, opacity = np.moveaxis(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from threading import RLock
 
+from glassnet.data import tables
 from glassnet.data.bundled import points, stored
 from glassnet.data.dataset import Source
 from glassnet.data.downloads import DOWNLOADS
@@ -36,6 +37,7 @@ _curve = partial(Entry, group="Curves", read=points.SOURCES.__getitem__)
 _logic = partial(Entry, group="Logic", read=stored.read_items)
 _grid = partial(Entry, group="Grids", read=stored.read_items)
 _images = partial(Entry, group="Images", read=stored.read_download)
+_table = partial(Entry, group="Tables", read=lambda name: tables.BUNDLED[name]())
 
 _ENTRIES = [
     _points("circle", "Circle", "A disc inside a ring"),
@@ -63,6 +65,8 @@ _ENTRIES = [
     _images("mnist", "MNIST", "10,000 handwritten digits", read=stored.read_mnist_sample),
     _images("mnist-full", "Full MNIST", "60,000 handwritten digits, a 12 MB download"),
     _images("fashion-mnist", "Fashion-MNIST", "60,000 pictures of clothes, a 31 MB download"),
+    _table("penguins", "Penguins", "Tell three species apart by their measurements"),
+    _table("auto-mpg", "Fuel economy", "Predict a car's miles per gallon"),
 ]
 BUNDLED = {entry.name: entry for entry in _ENTRIES}
 _reading = {name: RLock() for name in BUNDLED}

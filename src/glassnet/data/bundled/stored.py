@@ -47,7 +47,7 @@ def read_items(name: str) -> ItemSet:
 
 
 def read_mnist_sample(name: str) -> ItemSet:
-    """MNIST's first 10,000 training images, the next 1,000 for validation, and its first 2,000 test images."""
+    """MNIST's first 10,000 training images, the next 1,000 to validate, and its first 2,000 test images."""
     images = read_idx_folder(FOLDER / name)
     held_out = (images.parts == TRAIN) & (np.arange(len(images)) >= SAMPLE_TRAINING_IMAGES)
     about = images.about.but(
