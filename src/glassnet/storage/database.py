@@ -12,16 +12,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from alembic import command
-from alembic.config import Config as AlembicConfig
-from alembic.util import CommandError
 from pydantic_core import to_json
-from sqlalchemy import URL, Engine, create_engine, event, make_url, text
+from sqlalchemy import URL, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlalchemy.orm import Session
 
 from glassnet.errors import InputError
 
+MIGRATIONS = Path(__file__).with_name("migrations")
 WAIT_SECONDS = 30  # for another process's write
 WRITE_LOCK = int.from_bytes(b"glassnet")  # PostgreSQL names its advisory locks by number
 
@@ -59,19 +57,26 @@ class Database:
         self.engine.dispose()
 
     def _migrate(self) -> None:
-        config = AlembicConfig()
-        config.set_main_option("script_location", "glassnet.storage:migrations")
+        revisions = sorted(file.name.partition("_")[0] for file in MIGRATIONS.glob("versions/*.py"))
         try:
             with self.writing() as session:
-                config.attributes["connection"] = session.connection()
-                command.upgrade(config, "head")
-        except CommandError:
-            raise InputError(
-                f"The database {self.engine.url} was written by a newer Glassnet. Upgrade to open it."
-            ) from None
+                is_new = not inspect(session.connection()).has_table("alembic_version")
+                found = None if is_new else session.scalar(text("SELECT version_num FROM alembic_version"))
+                if found is None or found in revisions[:-1]:
+                    _upgrade(session)
         except (StorageFailed, DatabaseError) as error:
             reason = str(getattr(error, "orig", error.__cause__)).splitlines()[0]
             raise StorageFailed(f"Cannot open the database {self.engine.url}: {reason}") from None
+        if found and found not in revisions:
+            raise InputError(f"A newer Glassnet wrote the database {self.engine.url}. Upgrade to open it.")
+
+
+def _upgrade(session: Session) -> None:
+    from alembic import command, config  # slow to import, and most starts have nothing to upgrade
+
+    settings = config.Config(attributes={"connection": session.connection()})
+    settings.set_main_option("script_location", "glassnet.storage:migrations")
+    command.upgrade(settings, "head")
 
 
 def sqlite_url(file: Path) -> URL:

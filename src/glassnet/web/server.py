@@ -71,7 +71,7 @@ def _listen(host: str, port: int) -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise InputError(
-                f"Port {port} is in use, perhaps by another Glassnet. Stop that, or choose another with --port."
+                f"Port {port} is in use, perhaps by another Glassnet. Stop it, or pick another with --port."
             ) from None
         reason = os.strerror(error.errno) if error.errno and error.errno > 0 else "Unknown host"
         raise InputError(

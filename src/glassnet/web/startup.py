@@ -7,6 +7,7 @@ import asyncio
 import gc
 import threading
 from concurrent.futures import Future
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -53,9 +54,14 @@ class Startup:
 
     def _load(self) -> "Application":
         self._report(0.03, "Opening the database")
+        gc.disable()  # the libraries make almost no garbage as they load, so looking for it only takes time
         from glassnet.service.services import Services
 
         services = Services(self._config)
+        self._report(0.1, "Loading the libraries")
+        import_module("nicegui")
+        gc.freeze()
+        gc.enable()
         self._report(0.9, "Loading the pages")
         from glassnet.web.application import Application
 

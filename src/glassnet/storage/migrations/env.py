@@ -1,4 +1,7 @@
-"""Alembic's entry point. `Database` hands it a connection that already holds the write lock."""
+"""Alembic's entry point. `Database` hands it a connection that already holds the write lock.
+
+A migration's file name starts with its revision, and revisions count up: 0001, 0002 and so on.
+"""
 
 from alembic import context
 
