@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from sqlalchemy import event
 
 import glassnet as gn
+from glassnet.data.tables.table import Table
 from glassnet.errors import InputError
 from glassnet.service import blobs
 from glassnet.service.identity import new_token
-from glassnet.service.names import LONGEST_NAME, clean_name, free_name, name_key
+from glassnet.service.names import LONGEST_NAME, clean_name, free_name, name_key, usable_name
 from glassnet.service.refusals import Conflict, NotAllowed, NotFound
 from tests.stores import age, register, rows, snapshot, source
 
@@ -149,6 +150,26 @@ def test_autosave_neither_packs_nor_writes_the_data_again(services, ada, monkeyp
     assert not any(statement.startswith("INSERT") or "content" in statement for statement in statements)
 
 
+@pytest.mark.parametrize("name, shown", [("", "Untitled"), ("a\0b", "ab"), ("x" * 200, "x" * 100)])
+def test_no_name_stops_an_autosave(services, ada, name, shown):
+    services.drafts.save(ada, "tab", snapshot(name, sources=[source(name)]))
+    draft, _ = services.drafts.open(ada, "tab")
+    assert draft.name == draft.sources[0].about.name == shown
+
+
+def test_a_table_is_stored_renamed_and_summarised(services, make_services, ada):
+    table = Table.from_rows("cars", [["make", "price"], *([f"make {i % 3}", 100 + i] for i in range(30))])
+    id, _ = services.datasets.save(ada, None, table)
+    services.datasets.rename(ada, id, "old cars")
+    opened = make_services().datasets.open(ada, id)
+    assert (gn.load(opened).name, opened.hash, opened.cells(0, 30)) == (
+        "old cars",
+        table.hash,
+        table.cells(0, 30),
+    )
+    assert services.datasets.entry(ada, id).summary.items() >= {"kind": "table", "items": 30}.items()
+
+
 def test_an_experiment_can_change_its_data(services, ada):
     id, version = None, None
     for seeds in ([1], [2, 3], [3], []):
@@ -196,6 +217,7 @@ def test_old_drafts_go_and_named_saves_stay(services, ada):
 
 @given(st.text(max_size=LONGEST_NAME + 5))
 def test_any_accepted_name_is_stable_and_can_be_copied_again_and_again(text):
+    assert clean_name(usable_name(text)) == usable_name(text)
     try:
         name = clean_name(text)
     except InputError as refusal:

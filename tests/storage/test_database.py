@@ -9,7 +9,9 @@ from alembic.migration import MigrationContext
 from sqlalchemy import event, text
 
 from glassnet.errors import InputError
+from glassnet.service.config import Config
 from glassnet.service.identity import new_token
+from glassnet.service.services import Services
 from glassnet.storage.database import Database, StorageFailed, sqlite_url
 from glassnet.storage.models import Row
 from tests.serving import environment
@@ -116,6 +118,16 @@ except ValueError as error:
     with closing(sqlite3.connect(file)) as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert connection.execute("SELECT name, file FROM works").fetchall() == [("kept", b"small")]
+
+
+def test_postgres_may_drop_its_connections_at_any_moment(postgres_url, tmp_path):
+    with closing(Services(Config(data_dir=tmp_path, database_url=postgres_url))) as services:
+        token = new_token()
+        services.drafts.save(token, "tab", snapshot())
+        with pytest.raises(StorageFailed, match="cannot reach"), services.database.writing() as session:
+            session.execute(text("DELETE FROM works"))
+            session.execute(text("SELECT pg_terminate_backend(pg_backend_pid())"))
+        assert services.drafts.open(token, "tab")[0].file == b"weights"
 
 
 def test_a_reader_sees_one_moment(services):

@@ -14,8 +14,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from glassnet.web.application import STATIC_FOLDER
-from tests.serving import environment, serving
+from tests.serving import SOURCE, environment, serving
 from tests.stores import PASSWORD
 
 HTML = {"Accept": "text/html"}
@@ -147,7 +146,7 @@ def test_pages_may_load_from_this_host_alone_and_there_are_no_api_docs(browser):
 
 def test_our_static_files_are_revalidated(browser):
     first = browser.get("/static/icon.svg")
-    assert first.content == (STATIC_FOLDER / "icon.svg").read_bytes()
+    assert first.content == (SOURCE / "glassnet/web/static/icon.svg").read_bytes()
     assert (first.headers["cache-control"], first.headers["content-type"]) == ("no-cache", "image/svg+xml")
     assert (
         browser.get("/static/icon.svg", headers={"If-None-Match": first.headers["etag"]}).status_code == 304

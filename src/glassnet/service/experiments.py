@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from glassnet.errors import InputError
 from glassnet.service.identity import active_owner, identify
-from glassnet.service.names import free_name, is_id, name_key, new_id
+from glassnet.service.names import free_name, is_id, name_key, new_id, usable_name
 from glassnet.service.refusals import Conflict
 from glassnet.service.works import Entry, Snapshot, Works
 from glassnet.storage.models import WorkRow
@@ -53,6 +53,7 @@ class Drafts(PrivateWorks):
         """Replace the tab's draft. The owner's oldest drafts make way for it."""
         if not is_id(tab):
             raise InputError(f"The tab id is {tab[:70]!r}. Expected 1 to 64 letters, digits, - or _.")
+        snapshot = replace(snapshot, name=usable_name(snapshot.name))
         packed = self._pack(snapshot)
         with self._database.writing() as session:
             owner = active_owner(session, token)

@@ -32,6 +32,14 @@ def clean_name(text: str, field: str = "name", longest: int = LONGEST_NAME) -> s
     return name
 
 
+def usable_name(text: str) -> str:
+    """For a name that nobody typed and that must not stop a save, such as one taken from a file."""
+    name = "".join(character for character in text if character.isprintable())
+    return clean_name(
+        unicodedata.normalize("NFC", name.strip())[:LONGEST_NAME] if name_key(name) else "Untitled"
+    )
+
+
 def name_key(name: str) -> str:
     """The name as it is compared: letter case, spacing and invisible characters make no difference."""
     folded = unicodedata.normalize("NFKC", name).casefold()

@@ -13,7 +13,7 @@ from glassnet.service.blobs import Blobs, Packed, collect_blobs
 from glassnet.service.config import Quotas
 from glassnet.service.identity import active_owner, identify
 from glassnet.service.limits import check_item_count, make_room, recount
-from glassnet.service.names import clean_name, is_id, matches, new_id
+from glassnet.service.names import clean_name, is_id, matches, new_id, usable_name
 from glassnet.service.refusals import NotFound
 from glassnet.storage.database import Database
 from glassnet.storage.models import OwnerRow, UseRow, WorkRow
@@ -97,7 +97,7 @@ class Works:
         snapshot: Snapshot,
         packed: Sequence[Packed],
     ) -> None:
-        uses = [(data.source.about.name, self._blobs.store(session, data)) for data in packed]
+        uses = [(usable_name(data.source.about.name), self._blobs.store(session, data)) for data in packed]
         if uses != [(use.name, use.blob_hash) for use in row.uses]:
             row.uses = [UseRow(position=i, name=name, blob_hash=hash) for i, (name, hash) in enumerate(uses)]
         row.name, row.summary = clean_name(snapshot.name), snapshot.summary
