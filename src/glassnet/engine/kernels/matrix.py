@@ -1,0 +1,145 @@
+"""The matrix that kernels work on, and the memory behind it.
+
+Rows are padded to whole vectors, so no loop needs a special last round. Padding never reaches a result.
+"""
+
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glassnet.engine.kernels import emit, functions
+from glassnet.engine.kernels.compiler import Struct, emitted, inline, kernel, struct
+from glassnet.engine.kernels.emit import FLOAT_BYTES, LANES, Variable, Vector, load, loop, store
+
+Floats = NDArray[np.float32]
+CACHE_LINE = 64
+
+
+@struct
+class Matrix(Struct):
+    """Element (i, j) is float number `i * stride + j * step` from `address`."""
+
+    address: int
+    rows: int
+    columns: int
+    stride: int  # 0 repeats one row
+    step: int
+    marks: int  # where a bit for each element says that it is not zero; 0 if zeros are not looked for
+    sparse: int  # whether the marks are current and few enough to pay
+
+
+def stride_for(columns: int) -> int:
+    """Floats from one row to the next. Rows 1 kB apart would compete for the same few places in the cache."""
+    unit = LANES if columns <= 96 else 2 * LANES
+    padded = -(-columns // unit) * unit
+    return padded + 2 * LANES if padded % 256 == 0 else padded
+
+
+def allocate(count: int) -> Floats:
+    """Zeros that start on a cache line. All memory that kernels write comes from here."""
+    spare = np.zeros(count + CACHE_LINE // FLOAT_BYTES, np.float32)
+    skip = -address_of(spare) % CACHE_LINE // FLOAT_BYTES
+    return spare[skip : skip + count]
+
+
+def address_of(array: NDArray[Any]) -> int:
+    return array.ctypes.data
+
+
+@emitted
+def get(matrix: Matrix, row: int, column: int) -> float:
+    return cast(float, emit.load_one(matrix.address, row * matrix.stride + column))
+
+
+@emitted
+def put(matrix: Matrix, row: int, column: int, value: float) -> None:
+    first_lane = emit.code().extract_element(Vector.of(value).ir, emit.INT32(0))
+    emit.code().store(first_lane, emit.pointer(matrix.address, row * matrix.stride + column))
+
+
+@emitted
+def read_integer(address: int, index: int) -> int:
+    return cast(int, emit.Integer(emit.code().load(emit.pointer(address, index, emit.INT))))
+
+
+@emitted
+def write_integer(address: int, index: int, value: int) -> None:
+    emit.code().store(emit.Integer.of(value).ir, emit.pointer(address, index, emit.INT))
+
+
+@emitted
+def copy(target: int, source: int, count: int) -> None:
+    """Copy floats in whole vectors: up to seven more than `count`."""
+    for i in loop(0, count, LANES):
+        store(target, i, load(source, i))
+
+
+@emitted
+def differ(first: int, second: int, count: int) -> int:
+    """Whether two runs of floats differ anywhere. Infinity and NaN differ even from themselves."""
+    found = Variable(Vector.of(0).differs(0))
+    for i in loop(0, count, LANES):
+        found.value |= (load(first, i) - load(second, i)).differs(0)
+    return cast(int, emit.as_bits(found.value))
+
+
+@emitted
+def sum_rows(total: Matrix, matrix: Matrix, start: Matrix) -> None:
+    """total = start + the sum of the matrix's rows."""
+    address, rows, stride = matrix.address, matrix.rows, matrix.stride
+    for j in loop(0, matrix.columns, LANES):
+        running = Variable(load(start.address, j))
+        for i in loop(0, rows):
+            running.value += load(address, i * stride + j)
+        store(total.address, j, running.value)
+
+
+@inline
+def largest_in_row(matrix: Matrix, row: int) -> int:
+    """The column of a row's first largest value."""
+    winner, largest = 0, get(matrix, row, 0)
+    for j in range(1, matrix.columns):
+        value = get(matrix, row, j)
+        winner = j if value > largest else winner
+        largest = value if value > largest else largest
+    return winner
+
+
+@emitted
+def exponentiate(matrix: Matrix) -> None:
+    """In place. The padding becomes zero."""
+    address, stride, columns = matrix.address, matrix.stride, matrix.columns
+    for i in loop(0, matrix.rows):
+        for j in loop(0, columns, LANES):
+            value = functions.exp(load(address, i * stride + j))
+            store(address, i * stride + j, emit.where(emit.first_lanes(columns - j), value, 0))
+
+
+@emitted
+def _transpose(target: Matrix, source: Matrix) -> None:
+    to, to_stride, start, stride, columns = (
+        target.address,
+        target.stride,
+        source.address,
+        source.stride,
+        source.columns,
+    )
+    for i in loop(0, source.rows, LANES):
+        for j in loop(0, columns, LANES):
+            block = [load(start, (i + row) * stride + j) for row in range(LANES)]
+            for size in (1, 2, 4):  # swap the corners of every 2x2 square, then 4x4, then 8x8
+                upper = [lane + LANES - size if lane & size else lane for lane in range(LANES)]
+                lower = [lane + LANES if lane & size else lane + size for lane in range(LANES)]
+                block = [
+                    emit.shuffle(block[row & ~size], block[row | size], lower if row & size else upper)
+                    for row in range(LANES)
+                ]
+            for row, vector in enumerate(block):
+                store(to, (j + row) * to_stride + i, vector)
+
+
+@kernel
+def transpose(target: Matrix, source: Matrix) -> None:
+    """Works in blocks of 8 x 8, so both matrices need their rows padded to a multiple of 8 too."""
+    _transpose(target, source)
