@@ -15,6 +15,7 @@ from starlette.datastructures import Headers
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from glassnet.engine.warmup import warm_up
 from glassnet.service.config import Config
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ class Startup:
         import_module("nicegui")
         gc.freeze()
         gc.enable()
+        warm_up(lambda done, doing: self._report(0.15 + 0.75 * done, doing))
         self._report(0.9, "Loading the pages")
         from glassnet.web.application import Application
 
