@@ -30,4 +30,4 @@ class Record(BaseModel):
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed, checked anew."""
         with plain_errors():
-            return type(self)(**(dict(self) | changes))
+            return type(self)(**({name: getattr(self, name) for name in type(self).model_fields} | changes))

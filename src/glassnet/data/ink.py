@@ -5,7 +5,7 @@ import numpy as np
 from glassnet.data.preparation import Array
 
 FAINTEST_INK = 0.06  # of the range from black to white
-THINNEST_STROKE, USUAL_STROKE = 0.09, 0.12  # of the digit's longer side; MNIST's are near the second
+THINNEST_STROKE, USUAL_STROKE = 0.09, 0.14  # of the digit's longer side; MNIST's are near the second
 
 
 def find_ink(grey: Array) -> Array:
@@ -38,7 +38,7 @@ def _difference_from_paper(grey: Array) -> Array:
 
 
 def _fitted_paper(grey: Array, paper: Array, widest: int) -> Array:
-    """Wipe again with a brush that suits the pen, because the widest brush takes a shadow's corner for ink."""
+    """Wipe again with a brush that suits the pen, because the widest takes a shadow's corner for ink."""
     ink = paper - grey
     sharp_edges = ink**2 * _steepness(ink) ** 2
     for reach in (widest // 16, widest // 8, widest // 4):

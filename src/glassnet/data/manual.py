@@ -20,7 +20,7 @@ from glassnet.data.layout import (
     named_fields,
     one_hot_rows,
 )
-from glassnet.data.manual_presets import adapt_preset, read_preset, write_preset
+from glassnet.data.manual_presets import adapt_preset, errors_in, read_preset, write_preset
 from glassnet.data.manual_schema import FORMAT, KEYS, SCHEMA, FileKeys
 from glassnet.data.options import DataOptions, Preset
 from glassnet.data.preparation import Array, Field, Kind, Preparation
@@ -36,11 +36,9 @@ ONE_OF = {"items": "item", "layers": "layer", "morePresets": "further preset"}
 def read_json(name: str, content: bytes | str) -> ItemSet:
     """The items in a JSON file or typed text. An error names the file, the item and the field."""
     limits.JSON_BYTES.check(name, len(content))
-    try:
+    with errors_in(name):
         keys, notes = _parse(content)
         return _item_set(PurePath(name).stem if name.lower().endswith(".json") else name, keys, notes)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _parse(content: bytes | str) -> tuple[FileKeys, list[str]]:

@@ -1,13 +1,24 @@
 """Presets as a dataset's JSON file writes them, and what those from other software need to work here."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import Any
 
 from glassnet.data.manual_schema import InitKeys, LayerKeys, PresetKeys, TrainingKeys
 from glassnet.data.options import Preset
-from glassnet.engine.settings import Init, Layer, Settings
+from glassnet.engine.settings import Init, Layer, Settings, check_architecture
 from glassnet.errors import InputError
+
+
+@contextmanager
+def errors_in(place: str) -> Iterator[None]:
+    """Say where in the file an error arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def read_preset(keys: PresetKeys, n_inputs: int, n_outputs: int) -> Preset | None:
@@ -15,13 +26,13 @@ def read_preset(keys: PresetKeys, n_inputs: int, n_outputs: int) -> Preset | Non
     if not (keys.layers or keys.init or keys.training_settings):
         return None
     training = keys.training_settings
-    return Preset(
-        name=keys.preset_name,
-        layers=_read_layers(keys.layers, n_inputs, n_outputs) if keys.layers else None,
-        init=Init(keys.init.kind.lower(), keys.init.weights, keys.init.biases) if keys.init else None,
-        settings=_read_settings(training) if training else None,
-        epochs=training.max_iterations if training else None,
-    )
+    layers = _read_layers(keys.layers, n_inputs, n_outputs) if keys.layers else None
+    with errors_in("init"):
+        init = Init(keys.init.kind.lower(), keys.init.weights, keys.init.biases) if keys.init else None
+    with errors_in("trainingSettings"):
+        settings = _read_settings(training) if training else None
+    epochs = training.max_iterations if training else None
+    return Preset(name=keys.preset_name, layers=layers, init=init, settings=settings, epochs=epochs)
 
 
 def _read_layers(layers: list[LayerKeys], n_inputs: int, n_outputs: int) -> tuple[Layer, ...]:
@@ -36,7 +47,10 @@ def _read_layers(layers: list[LayerKeys], n_inputs: int, n_outputs: int) -> tupl
     for number, layer in enumerate(layers[1:], 2):
         if layer.activation is None:
             raise InputError(f'layer {number}, activation is missing. Add one, such as "sigmoid".')
-        read.append(Layer(layer.neurons, layer.activation.strip().lower(), layer.bias, layer.slope))
+        with errors_in(f"layer {number}"):
+            read.append(Layer(layer.neurons, layer.activation.strip().lower(), layer.bias, layer.slope))
+    with errors_in("layers"):
+        check_architecture(n_inputs, read)
     return tuple(read)
 
 
@@ -57,11 +71,15 @@ def adapt_preset(preset: Preset, n_outputs: int) -> tuple[Preset, list[str]]:
     settings, layers = preset.settings, preset.layers
     if settings is None or settings.loss != "sce":
         return preset, []
+    if n_outputs == 1:
+        raise InputError(
+            'trainingSettings, loss is "sce", which needs two or more labels per item. Use "mse".'
+        )
     if layers and layers[-1].activation != "softmax":
         note = f"The preset's output was changed from {layers[-1].activation} to softmax, which sce needs."
         return preset.but(layers=(*layers[:-1], replace(layers[-1], activation="softmax"))), [note]
     floor = math.log(1 + (n_outputs - 1) / math.e)
-    if settings.min_error < floor or floor == 0:
+    if settings.min_error < floor:
         return preset, []
     lowered = settings.min_error - floor
     note = (

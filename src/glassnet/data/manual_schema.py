@@ -21,6 +21,7 @@ class Keys(BaseModel):
         alias_generator=to_camel,
         validate_by_name=True,
         allow_inf_nan=False,
+        str_max_length=100_000,
         coerce_numbers_to_str=True,
         use_attribute_docstrings=True,
     )
@@ -72,7 +73,7 @@ class TrainingKeys(Keys):
     """The size of each step."""
     momentum: Amount = 0.0
     """For sgdm, nesterov and rmsprop: the share of the last step that carries on."""
-    max_iterations: Count | None = None
+    max_iterations: Annotated[int, Field(ge=1, le=10**9)] | None = None
     """Training stops after so many epochs."""
     min_error: Amount = 0.0
     """Training stops once the loss is below this."""
