@@ -1,7 +1,7 @@
 """Spreadsheets as data: CSV, TSV, xlsx, ods and pasted text.
 
-A file becomes a `grid` of text (`delimited`, `workbook`). `layout` finds the table in it, `cells` and
-`columns` tell what the text means, `plan` picks the target and inputs, and `training` splits and fits.
+A file becomes a `grid` of text (`delimited`, `workbook`). `layout` finds the table in it, `cells`, `numbers`
+and `columns` tell what the text means, `plan` picks the target and inputs, and `training` splits and fits.
 `matching` and `new_rows` read further rows for a trained model.
 """
 

@@ -4,14 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from glassnet.data.options import ColumnKind
 from glassnet.data.preparation import Array
-from glassnet.data.tables.cells import GAPS, Mark, Numbers, category_key, is_date, is_gap, is_number
+from glassnet.data.tables.cells import GAPS, Mark, category_key, is_date, is_gap, is_number
+from glassnet.data.tables.grid import JOINT
+from glassnet.data.tables.numbers import Numbers
 
-SAMPLE_CELLS = 1000
+SAMPLE_CELLS = 400
 NUMBER_SHARE = 0.8  # of the filled cells; the others are then taken for slips
 FEW_VALUES = 12
 MANY_CATEGORIES = 1000
@@ -46,12 +49,30 @@ class ColumnCells:
     """A column as text."""
 
     name: str
-    cells: list[str]
+    joined: str  # with `JOINT` between the cells
     row_numbers: Array
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    @cached_property
+    def cells(self) -> list[str]:
+        return self.joined.split(JOINT) if len(self) else []
+
+    def sample(self) -> list[str]:
+        """Filled cells from all over the column."""
+        if len(self) > SAMPLE_CELLS:
+            step = len(self.joined) // 20 + 1
+            length = step * SAMPLE_CELLS // len(self)
+            stretches = (self.joined[start : start + length] for start in range(0, len(self.joined), step))
+            found = [cell for text in stretches for cell in text.split(JOINT)[1:-1] if not is_gap(cell)]
+            if len(found) >= SAMPLE_CELLS // 10:
+                return found
+        return [cell for cell in self.cells if not is_gap(cell)][:SAMPLE_CELLS]
 
     def as_numbers(self, numbers: Numbers, decimal: Mark, unit: str) -> Column:
         values, slips = numbers.read(decimal, unit)
-        column = Column(self.name, "number", values, unit=unit, decimal=decimal)
+        column = Column(self.name, "number", values[: len(self)], unit=unit, decimal=decimal)
         if not len(slips):
             return column
         first = f"{self.cells[slips[0]][:40]!r} in row {self.row_numbers[slips[0]]}"
@@ -99,10 +120,7 @@ def _natural_order(key: str) -> tuple[float, str]:
 
 def guess_column(text: ColumnCells, read_numbers: Callable[[ColumnCells], Column]) -> Column:
     """The column as the kind that its cells suggest."""
-    spread = text.cells[:: len(text.cells) // SAMPLE_CELLS + 1]
-    sample = [cell for cell in spread if not is_gap(cell)]
-    if len(sample) < SAMPLE_CELLS // 10:
-        sample = [cell for cell in text.cells if not is_gap(cell)][:SAMPLE_CELLS]
+    sample = text.sample()
     if not sample:
         return text.set_aside("is empty")
     if sum(map(is_date, sample)) >= NUMBER_SHARE * len(sample):
@@ -113,7 +131,7 @@ def guess_column(text: ColumnCells, read_numbers: Callable[[ColumnCells], Column
     known = column.values[~np.isnan(column.values)]
     if column.slips and _is_text(column, known):
         return _guess_text(text, f"mixes numbers with text or other units, such as {column.first_slip}")
-    if known.min() == known.max() and len(text.cells) > 1:
+    if known.min() == known.max() and len(text) > 1:
         return replace(column, kind="ignore", reason="holds one value only")
     if column.unit or (known != np.round(known)).any():
         return column
@@ -132,8 +150,8 @@ def _guess_text(text: ColumnCells, reason: str) -> Column:
     if len(set(text.cells)) > 5 * MANY_CATEGORIES:
         return text.set_aside(reason)
     column = text.as_categories()
-    distinct, filled = len(column.categories), len(text.cells) - column.gaps
-    if distinct == 1 and len(text.cells) > 1:
+    distinct, filled = len(column.categories), len(text) - column.gaps
+    if distinct == 1 and len(text) > 1:
         return replace(column, kind="ignore", reason="holds one value only")
     if distinct > min(max(filled // 2, FEW_VALUES), MANY_CATEGORIES) or distinct == filled > 3:
         return replace(column, kind="ignore", reason=reason)
@@ -148,7 +166,7 @@ def _guess_whole_numbers(text: ColumnCells, column: Column, known: Array, sample
     padded = len(set(map(len, sample))) == 1 and any(re.fullmatch(r"0\d{3,}", cell) for cell in sample)
     if padded or IDENTIFIER_NAME.fullmatch(name):
         return _guess_text(text, "holds identifiers")
-    if len(np.unique(known)) < len(text.cells):
+    if len(np.unique(known)) < len(text):
         return column
     counts_rows = known.max() - known.min() + 1 == len(known)
     if COUNTER_NAME.fullmatch(name) and (counts_rows or (np.diff(known) > 0).all()) and len(known) > 3:

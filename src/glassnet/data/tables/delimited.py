@@ -20,8 +20,8 @@ ANY_MESS = 10.0  # a limit on odd-looking text that no table reaches
 SEPARATORS = "\t;|,"  # the first wins a tie, since a comma may also be part of a number
 SAMPLE_CHARACTERS = 200_000
 CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
+PLAIN_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?%?")
 FORMULA_START = re.compile(r'(^|[;\t\r\n])(?=[\s"]{0,1000}[-=+@＝＋－＠])')
-PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?%?")
 
 
 def read_delimited(name: str, content: bytes, encoding: str | None) -> tuple[Grid, str, list[str]]:

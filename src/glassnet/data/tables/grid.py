@@ -16,8 +16,10 @@ CELLS = Limit(50_000_000, "cells", "Use fewer rows or columns")
 
 BLOCK_ROWS = 512
 JOINT = "\0"  # stands between the cells of a column; `tidy` removes it from the cells themselves
-INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff]")
-PRINTABLE_ASCII = bytes(range(32, 127))
+INVISIBLE = re.compile(
+    r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]"
+)
+NO_BREAK_SPACE = "\xa0"
 
 
 def tidy(cell: str) -> str:
@@ -26,11 +28,10 @@ def tidy(cell: str) -> str:
 
 
 def _join(cells: Sequence[str]) -> str:
-    """Tidy cells as one string. Most cells need no more than stripping, which is checked in bulk."""
-    text = JOINT.join(map(str.strip, cells))
-    unusual = text.encode(errors="replace").translate(None, PRINTABLE_ASCII)
-    if len(unusual) == len(cells) - 1 and "  " not in text:
-        return text
+    """Tidy cells as one string. Most cells are tidy already, which is checked for all of them at once."""
+    shown = "".join(cells).replace(NO_BREAK_SPACE, " ")
+    if shown.isprintable() and "  " not in shown and unicodedata.is_normalized("NFC", shown):
+        return JOINT.join(map(str.strip, cells) if " " in shown else cells).replace(NO_BREAK_SPACE, " ")
     tidied = {cell: tidy(cell) for cell in set(cells)}
     return JOINT.join(map(tidied.__getitem__, cells))
 
@@ -81,8 +82,12 @@ class Grid:
 
     def column(self, position: int) -> list[str]:
         """One cell for each row, empty where the row is too short."""
-        pieces = (self._piece(block, position) for block in range(len(self.blocks)))
-        return JOINT.join(pieces).split(JOINT)
+        return self.joined(position, 0, len(self)).split(JOINT)
+
+    def joined(self, position: int, start: int, stop: int) -> str:
+        """A range of one column's cells, with `JOINT` between them."""
+        text = JOINT.join(self._piece(block, position) for block in range(len(self.blocks)))
+        return text.split(JOINT, start)[-1].rsplit(JOINT, len(self) - stop)[0]
 
     def rows(self, start: int = 0, stop: int = ROWS.most) -> Iterator[list[str]]:
         """A range of rows, each as long as it came."""

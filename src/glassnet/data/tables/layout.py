@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from glassnet.data.preparation import Array
-from glassnet.data.tables.cells import Numbers, is_date, is_gap, is_number
-from glassnet.data.tables.grid import Grid
+from glassnet.data.tables.cells import is_date, is_gap, is_number
+from glassnet.data.tables.grid import JOINT, Grid
+from glassnet.data.tables.numbers import Numbers
 
 SAMPLE_ROWS = 200
 MAX_TITLE_ROWS = 50
@@ -18,6 +19,7 @@ TOTAL = re.compile(
     r"( \(.*\))?:?",
     re.IGNORECASE,
 )
+REMARK_STARTS = ("#", "---", "===", ":--", "```")
 DECORATION = re.compile(r":?[-=]{3,}:?|```\w*")
 
 
@@ -32,12 +34,11 @@ class Layout:
     notes: list[str]
     problem: str  # about a row of the wrong length, if there is one
 
-    def column(self, grid: Grid, position: int) -> list[str]:
-        """One cell for each item."""
-        cells = grid.column(position)
+    def column(self, grid: Grid, position: int) -> str:
+        """One cell for each item, with `JOINT` between them."""
         if len(self.rows) and self.rows[-1] - self.rows[0] + 1 == len(self.rows):
-            return cells[self.rows[0] : self.rows[-1] + 1]
-        return [cells[row] for row in self.rows.tolist()]
+            return grid.joined(position, self.rows[0], self.rows[-1] + 1)
+        return JOINT.join(map(grid.column(position).__getitem__, self.rows.tolist()))
 
 
 def find_layout(grid: Grid, header: bool | None = None, skip_rows: int | None = None) -> Layout:
@@ -60,7 +61,11 @@ def find_layout(grid: Grid, header: bool | None = None, skip_rows: int | None = 
         extras[start + 1] = "a second header row"
     rows = np.setdiff1d(rows, list(extras), assume_unique=True)
     notes += _notes_on_extras(grid, extras)
-    used = [i for i in range(grid.width) if any(top.rows[first][i : i + 1]) or any(grid.column(i)[start:])]
+    used = [
+        i
+        for i in range(grid.width)
+        if any(top.rows[first][i : i + 1]) or grid.joined(i, start, len(grid)).strip(JOINT)
+    ]
     names = _names(labels, used, notes)
     problem = _wrong_length(grid, rows, len(labels) or top.length, max(names, default=0) + 1)
     return Layout(start, header, names, rows, notes, problem)
@@ -156,10 +161,9 @@ def _extras(grid: Grid, rows: Array, labels: list[str]) -> dict[int, str]:
     extras = {}
     lead = next((i for i, label in enumerate(labels) if label), 0)
     leading = grid.column(lead)
-    counts = Counter(leading)
-    suspects = {cell for cell in counts if cell[:1] in "#-=:`" and cell and not is_number(cell)}
-    suspects.update(labels[lead : lead + 1])
-    for position in [i for i in rows.tolist() if leading[i] in suspects][:SAMPLE_ROWS]:
+    label = labels[lead] if labels else None
+    suspects = [i for i in rows.tolist() if leading[i] == label or leading[i].startswith(REMARK_STARTS)]
+    for position in suspects[:SAMPLE_ROWS]:
         row = grid.row(position)
         if row == labels and len(row) > 1:
             extras[position] = "the header again"
@@ -188,10 +192,10 @@ def _footer_kind(grid: Grid, position: int, first: int) -> str:
     if usual > 1 and not any(map(is_number, row[:usual])) and (len(filled) == 1 or label.endswith(":")):
         return "a footnote"
     sums = position - first >= 4 and len(filled) > 1 and all(is_number(row[i]) for i in filled)
-    return "a summary" if sums and all(_is_sum(grid.column(i)[first : position + 1]) for i in filled) else ""
+    return "a summary" if sums and all(_is_sum(grid.joined(i, first, position + 1)) for i in filled) else ""
 
 
-def _is_sum(cells: list[str]) -> bool:
+def _is_sum(cells: str) -> bool:
     numbers = Numbers(cells)
     values, _ = numbers.read(numbers.decimal or ".", numbers.unit)
     return bool(np.count_nonzero(values[:-1]) > 2 and np.isclose(np.nansum(values[:-1]), values[-1], atol=0))

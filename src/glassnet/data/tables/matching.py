@@ -7,8 +7,10 @@ import numpy as np
 from glassnet.data.dataset import Part
 from glassnet.data.fitting import build_part
 from glassnet.data.preparation import Array, Field, Preparation
-from glassnet.data.tables.cells import Numbers, category_key, is_number
+from glassnet.data.tables.cells import category_key, is_number
 from glassnet.data.tables.columns import Column, ColumnCells, listed
+from glassnet.data.tables.grid import JOINT
+from glassnet.data.tables.numbers import Numbers
 from glassnet.data.tables.plan import find_name
 from glassnet.data.tables.reading import Reading
 from glassnet.data.tables.training import check_magnitudes, encode_target, gap_notes
@@ -128,18 +130,18 @@ def _positions(text: ColumnCells, categories: tuple[str, ...]) -> tuple[Array, l
 
 
 def _numbers(field: Field, text: ColumnCells) -> Column:
-    numbers = Numbers(text.cells)
+    numbers = Numbers(text.joined)
     decimal = numbers.decimal or field.decimal
     if numbers.unit == "%" and not field.unit and max(-field.low, field.high) <= 1:
         column = text.as_numbers(numbers, decimal, "%")  # a workbook holds 12% as 0.12
-        values = np.where(["%" in cell for cell in numbers.cells], column.values / 100, column.values)
+        values = np.where(["%" in cell for cell in text.cells], column.values / 100, column.values)
         return replace(column, values=values, notes=(*column.notes, f"{field.name}: read 100% as 1."))
     column = text.as_numbers(numbers, decimal, field.unit or numbers.unit)
     notes = list(column.notes)
     if numbers.unit and not field.unit:
         notes.append(f"{field.name}: ignored the unit {numbers.unit}, as the training rows had none.")
-    if numbers.ambiguous and numbers.decimal is None and decimal not in numbers.ambiguous_example():
-        notes.append(f"{field.name}: read the mark in {numbers.ambiguous_example()!r} as one of thousands.")
+    if numbers.ambiguous and numbers.decimal is None and decimal not in numbers.ambiguous:
+        notes.append(f"{field.name}: read the mark in {numbers.ambiguous!r} as one of thousands.")
     return replace(column, notes=tuple(notes))
 
 
@@ -148,7 +150,7 @@ def _classes(source: str, text: ColumnCells, preparation: Preparation) -> Array:
     positions, unseen = _positions(text, names)
     if unseen and all(map(is_number, names)):  # "1,5" and "1.50" name the class 1.5
         values = _numbers(preparation.targets[0], text).values
-        for position, value in enumerate(Numbers(list(names)).read(".", "")[0]):
+        for position, value in enumerate(Numbers(JOINT.join(names)).read(".", "")[0]):
             positions[values == value] = position
     if (positions < 0).any():
         row = int((positions < 0).argmax())

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from glassnet.data.preparation import Array, Preparation
-from glassnet.data.tables.cells import LARGEST_NUMBER, text_of
+from glassnet.data.tables.cells import text_of
 from glassnet.data.tables.columns import ColumnCells, listed
-from glassnet.data.tables.grid import tidy
+from glassnet.data.tables.grid import JOINT, tidy
 from glassnet.data.tables.matching import range_notes, read_field, read_inputs, wrong_length
+from glassnet.data.tables.numbers import LARGEST_NUMBER
 from glassnet.data.tables.plan import find_name
 from glassnet.data.tables.table import Table
 from glassnet.data.tables.training import check_magnitudes
@@ -40,7 +41,7 @@ def _typed_rows(preparation: Preparation, rows: Sequence[Row] | Array) -> tuple[
         if not field.categories and _all_finite_numbers(values):
             columns.append(np.array(values, np.float64))
         else:
-            text = ColumnCells(field.name, [tidy(text_of(value)) for value in values], row_numbers)
+            text = ColumnCells(field.name, JOINT.join(tidy(text_of(value)) for value in values), row_numbers)
             columns.append(read_field(SOURCE, field, text, notes, typed=True))
     raw = np.column_stack(columns)
     check_magnitudes(SOURCE, preparation.fields, raw)

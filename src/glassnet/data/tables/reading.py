@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from glassnet.data.options import ColumnKind
-from glassnet.data.tables.cells import OTHER_MARK, Mark, Numbers, is_date
+from glassnet.data.tables.cells import OTHER_MARK, Mark, is_date
 from glassnet.data.tables.columns import SAMPLE_CELLS, Column, ColumnCells, guess_column
-from glassnet.data.tables.grid import Grid
+from glassnet.data.tables.grid import JOINT, Grid
 from glassnet.data.tables.layout import Layout
+from glassnet.data.tables.numbers import Numbers
 
 
 class Reading:
@@ -53,11 +54,11 @@ class Reading:
         return self._read_numbers(self.text(name)) if kind == "number" else self.text(name).as_categories()
 
     def _read_numbers(self, text: ColumnCells) -> Column:
-        numbers = Numbers(text.cells)
+        numbers = Numbers(text.joined)
         decimal = self.decimal or numbers.decimal or self._usual_decimal
         if decimal is not None or not numbers.ambiguous:
             return text.as_numbers(numbers, decimal or self._likely_decimal(""), numbers.unit)
-        example = numbers.ambiguous_example()
+        example = numbers.ambiguous
         decimal = self._likely_decimal(example)
         column = text.as_numbers(numbers, decimal, numbers.unit)
         meaning = "decimal mark" if decimal in example else "thousands mark"
@@ -74,7 +75,9 @@ class Reading:
     @cached_property
     def _usual_decimal(self) -> Mark | None:
         """The mark that the first rows of the whole table show, if they show any."""
-        columns = zip(*self.cells(0, SAMPLE_CELLS // 5), strict=True)
-        marks = Counter(Numbers(list(cells)).decimal for cells in columns if not any(map(is_date, cells[:5])))
+        columns = zip(*self.cells(0, SAMPLE_CELLS), strict=True)
+        marks = Counter(
+            Numbers(JOINT.join(cells)).decimal for cells in columns if not any(map(is_date, cells[:5]))
+        )
         del marks[None]
         return marks.most_common(1)[0][0] if marks else None
