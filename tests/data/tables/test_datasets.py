@@ -30,6 +30,7 @@ def pasted(text):
         ("plz", [f"{i * 251:05}" for i in range(N)], "ignore"),
         ("when", [f"{i % 28 + 1}/02/2024" for i in range(N)], "ignore"),
         ("order date", [20240101 + i % 9 for i in range(N)], "ignore"),
+        ("sold_on", [45292.5 + i for i in range(N)], "ignore"),
         ("same", [5] * N, "ignore"),
         ("blank", [""] * N, "ignore"),
         ("year", range(1980, 1980 + N), "number"),

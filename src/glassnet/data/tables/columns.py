@@ -21,6 +21,7 @@ MANY_CATEGORIES = 1000
 IDENTIFIER_NAME = re.compile(
     r"(.* )?(id|uid|uuid|code|zip|zipcode|postcode|phone|isbn|sku)|id .*|unnamed( \d+)?|#"
 )
+DATE_NAME = re.compile(r"(.* )?(date|datum|datetime|timestamp|dob)( .*)?|.* (on|at)|day|created|updated")
 COUNTER_NAME = re.compile(r"(.* )?(no|nr|number|num|index|idx|key|row|rownames|serial)|n|i|column \d+")
 
 
@@ -133,6 +134,8 @@ def guess_column(text: ColumnCells, read_numbers: Callable[[ColumnCells], Column
         return _guess_text(text, f"mixes numbers with text or other units, such as {column.first_slip}")
     if known.min() == known.max() and len(text) > 1:
         return replace(column, kind="ignore", reason="holds one value only")
+    if DATE_NAME.fullmatch(name_words(text.name)) and known.min() > 10_000 and not column.unit:
+        return replace(column, kind="ignore", reason="holds dates or times")  # as day counts, or 20240131
     if column.unit or (known != np.round(known)).any():
         return column
     return _guess_whole_numbers(text, column, known, sample)
@@ -161,8 +164,6 @@ def _guess_text(text: ColumnCells, reason: str) -> Column:
 def _guess_whole_numbers(text: ColumnCells, column: Column, known: Array, sample: list[str]) -> Column:
     """Whole numbers may measure something, or only name the row."""
     name = name_words(text.name)
-    if re.search(r"\b(date|datum|timestamp)\b", name) and known.min() > 10_000:
-        return replace(column, kind="ignore", reason="holds dates or times")
     padded = len(set(map(len, sample))) == 1 and any(re.fullmatch(r"0\d{3,}", cell) for cell in sample)
     if padded or IDENTIFIER_NAME.fullmatch(name):
         return _guess_text(text, "holds identifiers")
