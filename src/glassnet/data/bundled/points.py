@@ -15,15 +15,25 @@ PLAYGROUND_INIT = Init("uniform", weights=(-0.5, 0.5), biases=(0.1, 0.1))
 SIGN, VALUE, CLASSES = Layer(1, "tanh"), Layer(1, "linear"), Layer(3, "softmax")
 
 
-def _recipe(hidden: Sequence[int], output: Layer, optimizer: str, rate: float, epochs: int) -> Preset:
-    """Layers of tanh neurons, trained on batches of ten."""
-    loss = "sce" if output is CLASSES else "half-sse"
-    return Preset(
-        layers=(*(Layer(neurons, "tanh") for neurons in hidden), output),
-        init=PLAYGROUND_INIT,
-        settings=Settings(optimizer=optimizer, loss=loss, learning_rate=rate, batch_size=10),
-        epochs=epochs,
-    )
+def _plain(hidden: Sequence[int], output: Layer, epochs: int, rate: float = 0.03) -> Preset:
+    """Layers of tanh neurons, trained as in the Playground: plain gradient descent on batches of ten."""
+    settings = Settings("sgd", _loss_for(output), learning_rate=rate, batch_size=10)
+    return Preset(layers=_layers(hidden, output), init=PLAYGROUND_INIT, settings=settings, epochs=epochs)
+
+
+def _strong(hidden: Sequence[int], output: Layer, epochs: int, rate: float, l2: float = 0.0) -> Preset:
+    """For intricate shapes: Adam, and biases that spread the neurons' first lines across the map."""
+    settings = Settings("adam", _loss_for(output), learning_rate=rate, batch_size=25, l2=l2)
+    init = Init("uniform", weights=(-0.5, 0.5), biases=(-2.0, 2.0))
+    return Preset(layers=_layers(hidden, output), init=init, settings=settings, epochs=epochs)
+
+
+def _layers(hidden: Sequence[int], output: Layer) -> tuple[Layer, ...]:
+    return (*(Layer(neurons, "tanh") for neurons in hidden), output)
+
+
+def _loss_for(output: Layer) -> str:
+    return "sce" if output is CLASSES else "half-sse"
 
 
 def _about(name: str, description: str, preset: Preset, credit: str = "") -> About:
@@ -35,7 +45,7 @@ _SOURCES: list[Generated] = [
         _about(
             "circle",
             "A disc inside a ring. No straight line splits them, but a few lines can fence the disc in.",
-            _recipe([4, 2], SIGN, "sgd", 0.03, 500),
+            _plain([4, 2], SIGN, 500, rate=0.1),
             PLAYGROUND_CREDIT,
         ),
         shapes.circle,
@@ -45,7 +55,7 @@ _SOURCES: list[Generated] = [
         _about(
             "quadrants",
             "Do x₁ and x₂ have the same sign? It is XOR on a plane, which the feature x₁x₂ solves alone.",
-            _recipe([6, 4], SIGN, "sgd", 0.03, 500),
+            _plain([6, 4], SIGN, 500),
             PLAYGROUND_CREDIT,
         ),
         shapes.quadrants,
@@ -55,7 +65,7 @@ _SOURCES: list[Generated] = [
         _about(
             "gauss",
             "Two clouds that one straight line can split, so a single neuron is enough.",
-            _recipe([], SIGN, "sgd", 0.03, 200),
+            _plain([], SIGN, 200),
             PLAYGROUND_CREDIT,
         ),
         shapes.gauss,
@@ -65,7 +75,7 @@ _SOURCES: list[Generated] = [
         _about(
             "spiral",
             "Two arms wound around each other. It takes a deeper network, or good features, and patience.",
-            _recipe([8, 8], SIGN, "adam", 0.01, 3000),
+            _strong([12, 8], SIGN, 2000, rate=0.01, l2=0.0001),
             PLAYGROUND_CREDIT,
         ),
         shapes.spiral,
@@ -75,7 +85,7 @@ _SOURCES: list[Generated] = [
         _about(
             "moons",
             "Two half circles hooked into each other. A line gets most points, and a bend the rest.",
-            _recipe([6], SIGN, "sgd", 0.03, 500),
+            _plain([6], SIGN, 500),
         ),
         shapes.moons,
         ("lower", "upper"),
@@ -84,7 +94,7 @@ _SOURCES: list[Generated] = [
         _about(
             "blobs",
             "One cloud per class. Each class has an output neuron, and softmax gives the probabilities.",
-            _recipe([6], CLASSES, "sgd", 0.03, 300),
+            _plain([6], CLASSES, 300),
         ),
         shapes.blobs,
         tuple("ABCDEFGH"),
@@ -94,7 +104,7 @@ _SOURCES: list[Generated] = [
         _about(
             "spiral3",
             "Three arms wound around each other, with an output neuron for each.",
-            _recipe([8, 8], CLASSES, "adam", 0.01, 1500),
+            _strong([8, 8], CLASSES, 1000, rate=0.01, l2=0.0001),
         ),
         shapes.spiral,
         ("A", "B", "C"),
@@ -104,7 +114,7 @@ _SOURCES: list[Generated] = [
         _about(
             "reg-plane",
             "The answer is a number, not a class: (x₁ + x₂) / 10. One linear neuron can learn it exactly.",
-            _recipe([4, 2], VALUE, "sgd", 0.03, 300),
+            _plain([4, 2], VALUE, 300),
             PLAYGROUND_CREDIT,
         ),
         shapes.plane,
@@ -114,7 +124,7 @@ _SOURCES: list[Generated] = [
         _about(
             "reg-gauss",
             "The answer is the height of a landscape with three peaks and three pits.",
-            _recipe([8, 8], VALUE, "adam", 0.003, 1000),
+            _strong([12, 8], VALUE, 1500, rate=0.005),
             PLAYGROUND_CREDIT,
         ),
         shapes.cones,
@@ -124,7 +134,7 @@ _SOURCES: list[Generated] = [
         _about(
             "wave",
             "The curve y = sin x. Each hidden neuron adds one bend to the fit.",
-            _recipe([8], VALUE, "adam", 0.01, 1000),
+            _strong([8], VALUE, 2000, rate=0.01),
         ),
         shapes.curve(np.sin),
         size=200,
@@ -133,7 +143,7 @@ _SOURCES: list[Generated] = [
         _about(
             "parabola",
             "The curve y = x²/18 − 1. Two hidden neurons come close, and the feature x₁² is exact.",
-            _recipe([4], VALUE, "adam", 0.01, 500),
+            _strong([4], VALUE, 1000, rate=0.01),
         ),
         shapes.curve(lambda x: x**2 / 18 - 1),
         size=200,
@@ -142,7 +152,7 @@ _SOURCES: list[Generated] = [
         _about(
             "steps",
             "A staircase. Smooth neurons need ever larger weights to follow its jumps.",
-            _recipe([8, 4], VALUE, "adam", 0.01, 1000),
+            _strong([8, 4], VALUE, 1500, rate=0.01),
         ),
         shapes.curve(lambda x: (np.floor(x / 3) + 0.5) / 1.5),
         size=200,

@@ -31,9 +31,9 @@ CLOTHES = (
 )
 SAMPLE_TRAINING_IMAGES = 10_000
 SAMPLE_PRESET = Preset(
-    layers=(Layer(64, "relu"), Layer(10, "softmax")),
-    settings=Settings(optimizer="adam", loss="sce", learning_rate=0.004, batch_size=32),
-    epochs=15,
+    layers=(Layer(96, "relu"), Layer(10, "softmax")),
+    settings=Settings(optimizer="sgdm", loss="sce", learning_rate=0.1, momentum=0.9, batch_size=64),
+    epochs=12,
 )
 
 
