@@ -31,6 +31,7 @@ def pasted(text):
         ("when", [f"{i % 28 + 1}/02/2024" for i in range(N)], "ignore"),
         ("order date", [20240101 + i % 9 for i in range(N)], "ignore"),
         ("sold_on", [45292.5 + i for i in range(N)], "ignore"),
+        ("hours studied", range(1, N + 1), "number"),
         ("same", [5] * N, "ignore"),
         ("blank", [""] * N, "ignore"),
         ("year", range(1980, 1980 + N), "number"),
@@ -171,3 +172,18 @@ def test_the_bundled_regression_table():
         9,
         392,
     )
+
+
+def test_ways_to_say_yes_are_one_category():
+    data = table(ok=["yes", "Y", "TRUE", "no", "N"] * 8, y=X).dataset()
+    assert data.preparation.fields[0].categories == ("no", "yes")
+
+
+def test_a_last_column_of_remarks_is_no_target():
+    assert table(x=X, y=YES_NO, Comments=["", "", "odd", "late"] * 10).preview().target == "y"
+
+
+def test_a_sparse_first_row_is_no_title():
+    assert len(pasted("1,,,,a\n1,2,3,4,b\n3,4,5,6,a\n2,2,2,2,b")) == 4
+    with pytest.raises(InputError, match="row 2 has 4 values, but 2 are expected"):
+        pasted("x,y\n1,5,2,5\n2,5,3,1\n7,1,1,1").dataset()

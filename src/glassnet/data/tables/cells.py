@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -14,6 +15,8 @@ OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
 GAPS = {"", "?", "na", "n/a", "n.a.", "nan", "null", "\\n", "<na>", "#n/a", "-", "--", "–", "—", ".", "..."}
 GAPS |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 NUMBER_GAPS = GAPS | {"none", "nil", "missing", "unknown", "n.d.", "nd", "..", "tbd"}  # could name a category
+YES = {"yes", "y", "true", "1", "ja", "wahr", "oui", "vrai", "sí", "verdadero"}
+NO = {"no", "n", "false", "0", "nein", "falsch", "non", "faux", "falso"}
 
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|kr\.?|Rs\.?)"
 NUMBER = re.compile(
@@ -104,6 +107,14 @@ def text_of(value: object) -> str:
         text = str(value).removesuffix(".0")
         return text + "0" if text[-4:-3] == "." and text[-3:].isdigit() else text
     return "" if value is None else str(value)
+
+
+def category_keys(cells: Iterable[str]) -> dict[str, str]:
+    """Each cell's `category_key`. If all are ways to say yes or no, "TRUE" is also the same as "Y"."""
+    keys = {cell: category_key(cell) for cell in cells}
+    if set(keys.values()) <= YES | NO:
+        return {cell: "yes" if key in YES else "no" for cell, key in keys.items()}
+    return keys
 
 
 def category_key(cell: str) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from glassnet.data.options import ColumnKind
 from glassnet.data.preparation import Array
-from glassnet.data.tables.cells import GAPS, Mark, category_key, is_date, is_gap, is_number
+from glassnet.data.tables.cells import GAPS, Mark, category_key, category_keys, is_date, is_gap, is_number
 from glassnet.data.tables.grid import JOINT
 from glassnet.data.tables.numbers import Numbers
 
@@ -22,6 +22,8 @@ IDENTIFIER_NAME = re.compile(
     r"(.* )?(id|uid|uuid|code|zip|zipcode|postcode|phone|isbn|sku)|id .*|unnamed( \d+)?|#"
 )
 DATE_NAME = re.compile(r"(.* )?(date|datum|datetime|timestamp|dob)( .*)?|.* (on|at)|day|created|updated")
+REMARK_NAME = re.compile(r"comments?|notes|remarks?")
+MEASURE_NAME = re.compile(r"[txyz] ?\d*|(.* )?(time|age|size|(hour|day|week|month|year)s?)( .*)?")
 COUNTER_NAME = re.compile(r"(.* )?(no|nr|number|num|index|idx|key|row|rownames|serial)|n|i|column \d+")
 
 
@@ -89,9 +91,9 @@ class ColumnCells:
         counts = Counter(self.cells)
         gaps = GAPS - {"-"} if "+" in counts else GAPS
         spellings: dict[str, list[str]] = {}
-        for cell, _ in counts.most_common():
-            if cell.lower() not in gaps or cell in keep:
-                spellings.setdefault(category_key(cell), []).append(cell)
+        filled = (cell for cell, _ in counts.most_common() if cell.lower() not in gaps or cell in keep)
+        for cell, key in category_keys(filled).items():
+            spellings.setdefault(key, []).append(cell)
         groups = [spellings[key] for key in sorted(spellings, key=_natural_order)]
         codes = dict.fromkeys(counts, np.nan) | {cell: i for i, group in enumerate(groups) for cell in group}
         values = np.fromiter(map(codes.__getitem__, self.cells), np.float64, len(self.cells))
@@ -126,6 +128,8 @@ def guess_column(text: ColumnCells, read_numbers: Callable[[ColumnCells], Column
         return text.set_aside("is empty")
     if sum(map(is_date, sample)) >= NUMBER_SHARE * len(sample):
         return text.set_aside("holds dates or times")
+    if REMARK_NAME.fullmatch(name_words(text.name)) and not any(map(is_number, sample)):
+        return text.set_aside("holds remarks")
     if 2 * sum(map(is_number, sample)) <= len(sample):
         return _guess_text(text, "holds free text or identifiers")
     column = read_numbers(text)
@@ -161,6 +165,14 @@ def _guess_text(text: ColumnCells, reason: str) -> Column:
     return column
 
 
+def _counts_rows(name: str, distinct: Array) -> bool:
+    """1, 2, 3 and so on, in any order. Under a name such as "No." a few may be missing."""
+    span = np.ptp(distinct) + 1
+    if COUNTER_NAME.fullmatch(name):
+        return bool(len(distinct) > 3 and span <= 1.2 * len(distinct))
+    return bool(span == len(distinct) >= 20 and distinct.min() in (0, 1) and not MEASURE_NAME.fullmatch(name))
+
+
 def _guess_whole_numbers(text: ColumnCells, column: Column, known: Array, sample: list[str]) -> Column:
     """Whole numbers may measure something, or only name the row."""
     name = name_words(text.name)
@@ -169,10 +181,7 @@ def _guess_whole_numbers(text: ColumnCells, column: Column, known: Array, sample
         return _guess_text(text, "holds identifiers")
     if len(np.unique(known)) < len(text):
         return column
-    counts_rows = known.max() - known.min() + 1 == len(known)
-    if COUNTER_NAME.fullmatch(name) and (counts_rows or (np.diff(known) > 0).all()) and len(known) > 3:
-        return replace(column, kind="ignore", reason="numbers the rows")
-    if counts_rows and known.min() in (0, 1) and len(known) >= 30:
+    if _counts_rows(name, known):
         return replace(column, kind="ignore", reason="numbers the rows")
     if known.min() >= 1e8 and len(known) >= 10 and len(set(map(len, sample))) == 1 and sample[0].isdigit():
         return replace(column, kind="ignore", reason="holds identifiers")

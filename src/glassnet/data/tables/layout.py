@@ -98,7 +98,17 @@ class _Top:
                 break
             headings.append(position)
         # Of several rows of words, the column names are the one with the most different words.
-        return max(headings, key=lambda i: len(set(self.rows[i]) - {""}), default=0)
+        first = max(headings, key=lambda i: len(set(self.rows[i]) - {""}), default=0)
+        while first and not self.is_header(first) and self._belongs(self.rows[first - 1]):
+            first -= 1
+        return first
+
+    def _belongs(self, row: list[str]) -> bool:
+        """Whether a sparse row right above the data is an item with gaps, or too short a header."""
+        numbers, words = self._count(row)
+        if len(row) >= self.length:
+            return numbers > 0 and not words and not row[0].endswith(":")
+        return words > 1 and not numbers and not row[0].startswith("#")
 
     def is_header(self, position: int) -> bool:
         row, below = self.rows[position], self.rows[position + 1 :]

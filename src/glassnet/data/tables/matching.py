@@ -7,7 +7,7 @@ import numpy as np
 from glassnet.data.dataset import Part
 from glassnet.data.fitting import build_part
 from glassnet.data.preparation import Array, Field, Preparation
-from glassnet.data.tables.cells import category_key, is_number
+from glassnet.data.tables.cells import category_keys, is_number
 from glassnet.data.tables.columns import Column, ColumnCells, listed
 from glassnet.data.tables.grid import JOINT
 from glassnet.data.tables.numbers import Numbers
@@ -123,8 +123,9 @@ def read_items(source: str, reading: Reading, preparation: Preparation) -> Part:
 def _positions(text: ColumnCells, categories: tuple[str, ...]) -> tuple[Array, list[str]]:
     """Each cell's position among `categories` or -1, and the values that are not among them."""
     column = text.as_categories(keep=categories)
-    known = {category_key(category): i for i, category in enumerate(categories)}
-    positions = [known.get(category_key(category), -1) for category in column.categories]
+    keys = category_keys([*categories, *column.categories])
+    known = {keys[category]: i for i, category in enumerate(categories)}
+    positions = [known.get(keys[category], -1) for category in column.categories]
     unseen = [repr(name[:40]) for name, i in zip(column.categories, positions, strict=True) if i < 0]
     return np.array([*positions, np.nan])[np.nan_to_num(column.values, nan=-1).astype(np.intp)], unseen
 

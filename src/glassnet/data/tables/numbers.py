@@ -118,6 +118,7 @@ def _values(shape: Shape, cells: Array, decimal: Mark) -> Array:
     digits: Array = shape.sign * whole_number(shape.digits)
     decimals = shape.decimals[decimal if decimal in shape.decimals else OTHER_MARK[decimal]]
     if not shape.exponent:
-        return np.divide(digits, float(10**decimals), out=digits)
+        digits /= float(10**decimals)
+        return digits
     power = np.clip(shape.exponent_sign * whole_number(shape.exponent) - decimals, -308, 200)
     return np.where(power < 0, digits / 10.0 ** np.maximum(-power, 0), digits * 10.0**power)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from glassnet.data.options import DataOptions
+from glassnet.data.options import ColumnKind, DataOptions
 from glassnet.data.preparation import Task
 from glassnet.data.tables.columns import FEW_VALUES, Column, listed, name_words
 from glassnet.data.tables.reading import Reading
@@ -57,7 +57,7 @@ def make_plan(reading: Reading, options: DataOptions) -> Plan:
     if name is None:
         name = _last_usable(columns, notes)
     task = options.task or _guess_task(reading, columns[name], name in kinds, notes)
-    target = columns[name] = _read_target(reading, name, task)
+    target = columns[name] = _read_target(reading, name, task, kinds.get(name))
     plan = Plan(columns, target, task, notes, problems)
     if not plan.inputs:  # in "x, y" with x = 1, 2, 3, the x is meant
         for column in list(columns.values()):
@@ -93,18 +93,19 @@ def _guess_task(reading: Reading, column: Column, kind_is_chosen: bool, notes: l
     repeated = len(known) >= 3 * len(distinct)
     classes = len(distinct) == 2 < len(known) or (repeated and (few or named))
     task, other = ("classification", "regression") if classes else ("regression", "classification")
-    notes.append(
-        f"{column.name} holds {len(distinct):,} different whole numbers, so the task is {task}. "
-        f"Set the task to {other} if that is meant."
-    )
+    if classes or repeated:
+        notes.append(
+            f"{column.name} holds {len(distinct):,} different whole numbers, so the task is {task}. "
+            f"Set the task to {other} if that is meant."
+        )
     return "classification" if classes else "regression"
 
 
-def _read_target(reading: Reading, name: str, task: Task) -> Column:
+def _read_target(reading: Reading, name: str, task: Task, kind: ColumnKind | None) -> Column:
     if task == "regression":
         return reading.column(name, "number")
     guess = reading.column(name)
-    if guess.kind != "number" or guess.slips:
+    if guess.kind != "number" or kind == "category":
         return reading.column(name, "category")
     known = ~np.isnan(guess.values)
     distinct, codes = np.unique(guess.values[known], return_inverse=True)
@@ -115,12 +116,15 @@ def _read_target(reading: Reading, name: str, task: Task) -> Column:
 
 
 def _column_notes(plan: Plan) -> list[str]:
-    notes = []
+    notes: list[str] = []
+    aside: dict[str, list[str]] = {}
     for column in plan.columns.values():
         if column.kind == "ignore":
-            notes.append(f"Set aside {column.name}, which {column.reason}.")
+            aside.setdefault(column.reason, []).append(column.name)
         else:
             notes.extend(column.notes)
+    for reason, names in aside.items():
+        notes.append(f"Set aside {listed(names, 12)}, {'each of ' * (len(names) > 1)}which {reason}.")
     if categories := [column.name for column in plan.inputs if column.kind == "category"]:
         notes.append(f"Read as categories, with one input for each value: {listed(categories, 12)}.")
     if units := [f"{c.name} ({c.unit})" for c in plan.columns.values() if c.unit and c.kind == "number"]:

@@ -93,7 +93,10 @@ class Table(Source):
     def with_rows(
         self, start: int, stop: int, rows: Iterable[Sequence[object]], options: DataOptions = NO_CHOICES
     ) -> "Table":
-        """A new table of the header and the items, with `rows` in place of those from `start` to `stop`."""
+        """A new table of the header and the items, with `rows` in place of those from `start` to `stop`.
+
+        As in a file, a row with nothing in it is no item.
+        """
         reading = self.reading(options)
         kept = [reading.names, *reading.cells(0, start), *rows, *reading.cells(stop, len(reading))]
         edited = Table.from_rows(self.about.name, kept)

@@ -32,8 +32,8 @@ def read_workbook(name: str, content: bytes, sheet: str | None) -> tuple[Grid, l
     except CalamineError:
         raise damaged(name) from None
     others = ", ".join(repr(title) for title in visible if title != chosen)
-    notes = [f"Read the sheet {chosen!r}, the fullest, and not {others}."] if others and not sheet else []
-    return grid, visible, notes
+    note = f"Read the sheet {chosen!r}, the fullest. To use {others} instead, save that sheet on its own."
+    return grid, visible, [note] if others and not sheet else []
 
 
 def _filled_cells(book: CalamineWorkbook, title: str) -> int:
