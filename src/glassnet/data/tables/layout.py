@@ -122,8 +122,10 @@ class _Top:
         return 2 * repeats < len(row)
 
     def is_units(self, position: int) -> bool:
-        numbers, words = self._count(self.rows[position])
-        return words > 1 and not numbers and self._count(self.rows[position + 1])[0] > 0
+        row = self.rows[position]
+        numbers, words = self._count(row)
+        only_words = words > 1 or words == _filled(row)
+        return only_words and not numbers and self._count(self.rows[position + 1])[0] > 0
 
     def _is_title(self, row: list[str]) -> bool:
         if _is_decoration(row) or row[0].startswith("sep="):
