@@ -115,9 +115,10 @@ def _values(shape: Shape, cells: Array, decimal: Mark) -> Array:
         product: Array = np.einsum("ij,j", cells[:, places] - ord("0"), powers)
         return product
 
-    digits = shape.sign * whole_number(shape.digits)
+    digits: Array = shape.sign * whole_number(shape.digits)
     decimals = shape.decimals[decimal if decimal in shape.decimals else OTHER_MARK[decimal]]
     if not shape.exponent:
-        return np.asarray(digits / float(10**decimals))
+        return digits / float(10**decimals)
     power = np.clip(shape.exponent_sign * whole_number(shape.exponent) - decimals, -308, 200)
-    return np.where(power < 0, digits / 10.0 ** np.maximum(-power, 0), digits * 10.0**power)
+    values: Array = np.where(power < 0, digits / 10.0 ** np.maximum(-power, 0), digits * 10.0**power)
+    return values
