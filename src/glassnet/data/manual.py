@@ -60,8 +60,10 @@ def _parse(content: bytes | str) -> tuple[FileKeys, list[str]]:
     try:
         keys = FileKeys.model_validate(json.loads(content, object_pairs_hook=respell))
     except json.JSONDecodeError as error:
+        near = " ".join(error.doc[max(error.pos - 15, 0) : error.pos + 15].split())
         raise InputError(
-            f"not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
+            f"not valid JSON at line {error.lineno}, column {error.colno}, near {near!r}. {error.msg}. "
+            "JSON takes straight quotes, no comments, and no comma before a closing bracket."
         ) from None
     except ValidationError as report:
         raise InputError(_complaint(report)) from None

@@ -1,10 +1,11 @@
 """A source as bytes, for the database and the experiment file. Unpacking runs no code and trusts nothing."""
 
 import zlib
+from io import BytesIO
+from typing import Literal
 
 import numpy as np
-import safetensors.numpy
-from safetensors import SafetensorError
+from pydantic import Field
 
 from glassnet.data import limits
 from glassnet.data.bundled import bundled
@@ -19,12 +20,16 @@ from glassnet.records import Record
 
 # The bytes are a line such as "glassnet-data 1 items", then a body of that kind.
 SIGNATURE, VERSION = b"glassnet-data", b"1"
+KEPT_AS_IS = ("about", "layout", "extent", "default_options", "notes")
 DAMAGED = "The stored data is damaged. Import the original file again."
 
 
 class _Heading(Record):
     """All of an item set but its arrays."""
 
+    count: int = Field(ge=0, le=limits.ROWS.most)
+    raw_type: Literal["|u1", "<f4", "<f8"]
+    target_type: Literal["<f4", "<f8"]
     about: About
     layout: Preparation
     extent: tuple[float, float] | None
@@ -66,15 +71,18 @@ def _unpack_bundled(body: bytes) -> Source:
 
 
 def _pack_items(items: ItemSet) -> bytes:
-    heading = _Heading(**{name: getattr(items, name) for name in _Heading.model_fields})
-    arrays = {
-        "heading": np.frombuffer(heading.model_dump_json(exclude_defaults=True).encode(), np.uint8),
-        "raw": _as_bytes_if_exact(items.raw),
-        "targets": items.targets,
-        "parts": items.parts,
-    }
-    contiguous = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    return zlib.compress(safetensors.numpy.save(contiguous), level=1)
+    """Deflated: the heading as a line of JSON, then the bytes of the three arrays."""
+    raw = _as_bytes_if_exact(items.raw)
+    heading = _Heading(
+        count=len(items),
+        raw_type=raw.dtype.str,
+        target_type=items.targets.dtype.str,
+        **{name: getattr(items, name) for name in KEPT_AS_IS},
+    )
+    deflater = zlib.compressobj(level=1)
+    pieces = [deflater.compress(heading.model_dump_json(exclude_defaults=True).encode() + b"\n")]
+    pieces += [deflater.compress(array.ravel().data) for array in (raw, items.targets, items.parts)]
+    return b"".join([*pieces, deflater.flush()])
 
 
 def _as_bytes_if_exact(raw: Array) -> Array:
@@ -111,34 +119,37 @@ def _unpack_table(body: bytes) -> Source:
 
 
 def _unpack_items(body: bytes) -> Source:
-    content = _inflate(body)
+    content = BytesIO(_inflate(body))
+
+    def next_rows(width: int, number_type: str) -> Array:
+        length = heading.count * width * np.dtype(number_type).itemsize
+        return np.frombuffer(content.read(length), number_type).reshape(heading.count, width)
+
     try:
-        arrays = safetensors.numpy.load(content)
-        heading = _Heading.model_validate_json(arrays["heading"].tobytes())
-        raw, targets, parts = arrays["raw"], arrays["targets"], arrays["parts"]
-    except (SafetensorError, ValueError, KeyError):
+        heading = _Heading.model_validate_json(content.readline())
+        raw = next_rows(len(heading.layout.fields), heading.raw_type)
+        targets = next_rows(len(heading.layout.targets), heading.target_type)
+        parts = next_rows(1, "u1").ravel()
+    except ValueError:
         raise InputError(DAMAGED) from None
-    if not _fit_together(heading, raw, targets, parts):
+    if content.read(1) or not _makes_sense(heading) or (parts >= len(PART_NAMES)).any():
         raise InputError(DAMAGED)
     limits.check_shape("The stored data", *raw.shape)
     raw = _from_bytes(raw) if raw.dtype == np.uint8 else raw
     check_finite("the stored inputs", raw)
     check_finite("the stored targets", targets)
-    return ItemSet(raw=raw, targets=targets, parts=parts, **dict(heading))
+    return ItemSet(
+        raw=raw, targets=targets, parts=parts, **{name: getattr(heading, name) for name in KEPT_AS_IS}
+    )
 
 
-def _fit_together(heading: _Heading, raw: Array, targets: Array, parts: Array) -> bool:
-    """Whether these could have come from one item set."""
-    layout, count = heading.layout, parts.size
+def _makes_sense(heading: _Heading) -> bool:
+    """Whether this could have come from an item set."""
+    layout = heading.layout
     n_inputs, n_outputs = len(layout.fields), len(layout.targets)
     rows, columns = layout.matrix or (1, n_inputs)
     return (
-        (raw.shape, targets.shape, parts.shape) == ((count, n_inputs), (count, n_outputs), (count,))
-        and raw.dtype in (np.uint8, np.float32, np.float64)
-        and targets.dtype in (np.float32, np.float64)
-        and parts.dtype == np.uint8
-        and bool((parts < len(PART_NAMES)).all())
-        and min(rows, columns, n_outputs) > 0
+        min(rows, columns, n_outputs) > 0
         and rows * columns == n_inputs
         and (layout.matrix is None) == (layout.kind == "numbers")
         and len(layout.class_names) == (max(n_outputs, 2) if layout.task == "classification" else 0)

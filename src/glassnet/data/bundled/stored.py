@@ -32,7 +32,7 @@ CLOTHES = (
 SAMPLE_TRAINING_IMAGES = 10_000
 SAMPLE_PRESET = Preset(
     layers=(Layer(96, "relu"), Layer(10, "softmax")),
-    settings=Settings(optimizer="sgdm", loss="sce", learning_rate=0.1, momentum=0.9, batch_size=64),
+    settings=Settings(optimizer="nesterov", loss="sce", learning_rate=0.1, momentum=0.9, batch_size=64),
     epochs=12,
 )
 
