@@ -17,7 +17,11 @@ def natural_output(data: Dataset) -> tuple[Layer, str]:
         return Layer(data.n_outputs, "linear"), "mse"
     if data.n_outputs > 1:
         return Layer(data.n_outputs, "softmax"), "sce"
-    return (Layer(1, "tanh"), "mse") if data.preparation.label_values == (-1, 1) else (Layer(1, "sigmoid"), "bce")
+    return (
+        (Layer(1, "tanh"), "mse")
+        if data.preparation.label_values == (-1, 1)
+        else (Layer(1, "sigmoid"), "bce")
+    )
 
 
 def default_setup(data: Dataset) -> Setup:
@@ -68,7 +72,9 @@ def configure(
     """
     settings = {name: value for name, value in settings.items() if value is not None}
     if unknown := settings.keys() - Settings.__dataclass_fields__:
-        known = ", ".join(["hidden", "activation", "output_activation", "epochs", *Settings.__dataclass_fields__])
+        known = ", ".join(
+            ["hidden", "activation", "output_activation", "epochs", *Settings.__dataclass_fields__]
+        )
         raise InputError(f"Unknown setting {min(unknown)!r}. Choose from: {known}.")
 
     model = setup.hidden[0] if setup.hidden else Layer(1)
@@ -80,7 +86,9 @@ def configure(
 
     if chosen.settings.optimizer != setup.settings.optimizer:
         optimizer = OPTIMIZERS[chosen.settings.optimizer]
-        usual = {"momentum": optimizer.default_momentum} | ({} if tuned else {"learning_rate": optimizer.default_rate})
+        usual = {"momentum": optimizer.default_momentum} | (
+            {} if tuned else {"learning_rate": optimizer.default_rate}
+        )
         chosen = chosen.with_settings(**(usual | settings))
     if epochs is not None:
         chosen = chosen.but(epochs=epochs, patience=None)

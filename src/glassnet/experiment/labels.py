@@ -22,10 +22,8 @@ def reencoded(part: Part, old: Preparation, new: Preparation) -> Part:
     if new.task == "regression":
         shifts, scales = np.array([(target.shift, target.scale) for target in new.targets]).T
         targets = (old.decode(part.targets) - shifts) / scales
-    elif len(new.targets) == 1:
-        targets = np.array(new.label_values)[old.classify(part.targets), None]
     else:
-        targets = np.eye(len(new.targets))[old.classify(part.targets)]
+        targets = new.targets_of(old.classify(part.targets))
     inputs, targets = new.encode(part.raw), targets.astype(np.float32)
     inputs.flags.writeable = targets.flags.writeable = False
     return replace(part, inputs=inputs, targets=targets)
@@ -38,7 +36,9 @@ def labelled_for(activation: str, data: Dataset) -> Dataset:
         return data
     if old.task == "regression":
         if activation == "softmax":
-            raise InputError("Softmax over one output is always 1. Use a linear output and mse for regression.")
+            raise InputError(
+                "Softmax over one output is always 1. Use a linear output and mse for regression."
+            )
         return data
     if activation == "softmax":
         new = old.but(targets=tuple(Field(name=name) for name in old.class_names), label_values=(0, 1))

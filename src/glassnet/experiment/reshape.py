@@ -22,7 +22,9 @@ def carry_weights(old: Network, new: Network, old_inputs: Sequence[str], new_inp
         if source != target:
             continue  # the output layer now listens to other neurons
         if target == 0:
-            rows = np.array([(i, positions[name]) for i, name in enumerate(new_inputs) if name in positions], int)
+            rows = np.array(
+                [(i, positions[name]) for i, name in enumerate(new_inputs) if name in positions], int
+            )
         else:
             rows = np.arange(min(len(before), len(after))).repeat(2)
         to_rows, from_rows = rows.reshape(-1, 2).T

@@ -18,7 +18,9 @@ class Setup(Record):
     init: Init = Init()
     settings: Settings = Settings()
     epochs: Annotated[int, Field(ge=1, le=10**9)] | None = None  # the maximum; None trains until stopped
-    patience: Annotated[int, Field(ge=1, le=10**9)] | None = None  # epochs to wait for a better validation loss
+    patience: Annotated[int, Field(ge=1, le=10**9)] | None = (
+        None  # epochs to wait for a better validation loss
+    )
 
     @property
     def hidden(self) -> tuple[Layer, ...]:

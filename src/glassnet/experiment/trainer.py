@@ -86,6 +86,11 @@ class Trainer:
     def steps_per_epoch(self) -> int:
         return math.ceil(self._run.train.count / self._run.batch_size)
 
+    @property
+    def steps_into_epoch(self) -> int:
+        """Steps taken in the epoch under way."""
+        return self._run.live.position.batches
+
     def run(
         self, epochs: int | None = None, *, steps: int | None = None, seconds: float | None = None
     ) -> None:

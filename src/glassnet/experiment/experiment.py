@@ -1,0 +1,205 @@
+"""The experiment: data, network, settings, seed, weights, history, earlier runs and notes."""
+
+import time
+from collections.abc import Callable
+from os import PathLike
+from typing import Any
+
+import numpy as np
+
+from glassnet.data.dataset import Dataset, Source
+from glassnet.engine.network import Network
+from glassnet.errors import InputError
+from glassnet.experiment.defaults import configure, default_setup
+from glassnet.experiment.history import History
+from glassnet.experiment.labels import labelled_for
+from glassnet.experiment.model import Model
+from glassnet.experiment.reshape import carry_weights
+from glassnet.experiment.runs import Recipe, Run, State, within_budget
+from glassnet.experiment.score import Score
+from glassnet.experiment.setup import Setup
+from glassnet.experiment.trainer import Trainer
+
+
+class Experiment:
+    """A network being trained on a dataset.
+
+    `choices` are `hidden`, `activation`, `output_activation`, `epochs` and the fields of `Settings`. What they
+    leave out comes from `setup`, else from the dataset's first preset, else from defaults that suit the data.
+    """
+
+    def __init__(self, data: Dataset, setup: Setup | None = None, **choices: Any) -> None:
+        if setup is None or choices:
+            tuned = setup is not None or any(preset.settings for preset in data.about.presets[:1])
+            setup = configure(setup or default_setup(data), tuned=tuned, **choices)
+        self.name = data.name
+        self.notes = ""
+        self.runs: list[Run] = []
+        self.start(setup, data)
+
+    # The current run
+
+    def start(
+        self, setup: Setup, data: Dataset, state: State | None = None, history: History | None = None
+    ) -> None:
+        """Replace the current run by a new one, or by a saved one. If that fails, nothing has changed."""
+        labelled = labelled_for(setup.output.activation, data)
+        setup = setup.with_layer(-1, neurons=labelled.n_outputs)
+        network = Network(labelled.n_inputs, setup.layers, setup.settings.seed, setup.init)
+        trainer = Trainer(network, labelled, setup.settings)
+        if state is not None:
+            trainer.restore(state)
+        if history is not None:
+            trainer.history = history.copy()
+        self.given_data, self.data, self.setup, self.trainer = data, labelled, setup, trainer
+        self.stopped: str | None = None  # why the last call of `advance` ended early, if it did
+        self.seconds = 0.0
+
+    @property
+    def network(self) -> Network:
+        return self.trainer.net
+
+    @property
+    def epoch(self) -> int:
+        return self.trainer.epoch
+
+    @property
+    def history(self) -> History:
+        return self.trainer.history
+
+    @property
+    def model(self) -> Model:
+        data = self.data
+        return Model(data.preparation, self.network, self.setup.settings.loss, data.source.hash, data.options)
+
+    @property
+    def untouched(self) -> bool:
+        """Whether the weights still are those that the seed gave."""
+        if self.epoch or self.trainer.steps:
+            return False
+        first = Network(self.network.n_inputs, self.setup.layers, self.setup.settings.seed, self.setup.init)
+        return np.array_equal(first.get_parameters(), self.network.get_parameters())
+
+    def scores(self) -> dict[str, Score]:
+        """A fresh pass over each part of the data."""
+        model = self.model
+        return {name: model.score(part) for name, part in self.data.parts.items()}
+
+    # Training
+
+    def run(self, epochs: int | None = None, progress: Callable[["Experiment"], None] | None = None) -> str:
+        """Train for so many further epochs, or as the setup says. Returns why it stopped."""
+        if epochs is not None and epochs < 0:
+            raise InputError(f"epochs is {epochs}. Give 0 or more.")
+        further = self.setup.epochs if epochs is None else epochs
+        if further is None:
+            raise InputError("This experiment has no maximum of epochs. Say how many to train.")
+        until = self.epoch + further
+        while not (stopped := self.advance(until, seconds=0.1, patient=epochs is None)):
+            if progress:
+                progress(self)
+        return stopped
+
+    def advance(
+        self,
+        until: int | None,
+        *,
+        steps: int | None = None,
+        seconds: float | None = None,
+        patient: bool = True,
+    ) -> str | None:
+        """Train one slice, at most to epoch `until`. Returns why training is over, or None if it is not."""
+        trainer, began = self.trainer, time.perf_counter()
+        patience = self.setup.patience if patient and self.data.validation is not None else None
+        ends = [end for end in (until, self._last_hope(patience)) if end is not None]
+        trainer.run(max(0, min(ends) - self.epoch) if ends else None, steps=steps, seconds=seconds)
+        self.seconds += time.perf_counter() - began
+
+        hope = self._last_hope(patience)
+        if trainer.stopped not in (None, "epochs"):
+            self.stopped = trainer.stopped
+        elif hope is not None and self.epoch >= hope:
+            self.stopped = "no-improvement"
+        else:
+            self.stopped = "epochs" if until is not None and self.epoch >= until else None
+        if patience and trainer.best and self.stopped in ("no-improvement", "epochs"):
+            trainer.restore(trainer.best.state)
+        return self.stopped
+
+    def _last_hope(self, patience: int | None) -> int | None:
+        """The epoch by which the validation loss has to improve."""
+        if patience is None:
+            return None
+        best = self.trainer.best
+        return min(best.epoch if best else self.epoch, self.epoch) + patience
+
+    # Editing
+
+    def change(self, setup: Setup, data: Dataset | None = None) -> None:
+        """Go on with other settings, layers or data, keeping every weight that still has a place.
+
+        A network that has neither trained nor been edited is drawn from the seed again, so that the setup
+        alone still describes it.
+        """
+        data = data or self.given_data
+        if self.untouched:
+            self.start(setup, data)
+        elif data is self.given_data and setup.layers == self.setup.layers:
+            self.trainer.settings = setup.settings
+            self.setup, self.stopped = setup, None
+        else:
+            old, inputs, seconds = self.trainer, self.data.preparation.input_names, self.seconds
+            self.start(setup, data, history=old.history)
+            carry_weights(old.net, self.network, inputs, self.data.preparation.input_names)
+            self.trainer.epoch, self.seconds = old.epoch, seconds
+
+    def reset(self, setup: Setup | None = None, data: Dataset | None = None) -> None:
+        """Keep the run so far among `runs`, and begin again from the seed."""
+        runs = self._runs_with_current()
+        self.start(setup or self.setup, data or self.given_data)
+        self.runs = runs
+
+    def restore(self, run: Run) -> None:
+        """Make an earlier run the current one. One that gave up its weights starts again from its seed."""
+        runs = self._runs_with_current()
+        self.start(run.setup, run.recipe.dataset(), run.state, run.history if run.state else None)
+        self.runs, self.seconds = runs, run.seconds if run.state else 0.0
+
+    def current_run(self, scored: bool = True) -> Run:
+        """The current run as it stands, numbered after the kept ones."""
+        number = self.runs[-1].number + 1 if self.runs else 1
+        recipe, history, state = Recipe.of(self.data), self.history.copy(), self.trainer.state()
+        return Run(
+            number,
+            recipe,
+            self.setup,
+            self.epoch,
+            self.seconds,
+            self.scores() if scored else {},
+            history,
+            state,
+        )
+
+    def _runs_with_current(self) -> list[Run]:
+        return within_budget([*self.runs, self.current_run()]) if self.epoch else self.runs
+
+    # Files
+
+    @property
+    def sources(self) -> list[Source]:
+        """The data of the current run and of the kept ones, each once."""
+        recipes = [Recipe.of(self.data), *(run.recipe for run in self.runs)]
+        return list({source.hash: source for recipe in recipes for source in recipe.sources}.values())
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the experiment file."""
+        from glassnet.experiment.file import save
+
+        save(self, path)
+
+    @staticmethod
+    def open(path: str | PathLike[str]) -> "Experiment":
+        """Read an experiment file. Training goes on exactly where it was."""
+        from glassnet.experiment.file import ExperimentFile
+
+        return ExperimentFile.read(path).experiment()

@@ -1,0 +1,52 @@
+"""How well a model does on some items, and how well plain guessing would."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from glassnet.data.dataset import Dataset, Part
+from glassnet.data.preparation import Array, Preparation
+
+
+@dataclass(frozen=True)
+class Score:
+    """`accuracy` is for classification. `mse` and `r2` are for regression, in the user's units."""
+
+    items: int
+    loss: float
+    accuracy: float | None = None
+    mse: float | None = None
+    r2: float | None = None
+
+    def as_dict(self) -> dict[str, Any]:
+        """The JSON form. A value that overflowed becomes None, since JSON has no infinity."""
+        names = ["items", "loss", "accuracy", *(["mse", "r2"] if self.accuracy is None else [])]
+        values = {name: getattr(self, name) for name in names}
+        return {
+            name: value if value is not None and np.isfinite(value) else None
+            for name, value in values.items()
+        }
+
+    def __str__(self) -> str:
+        if self.accuracy is not None:
+            return f"{self.accuracy:.1%} right"
+        return f"MSE {self.mse:.4g}" + ("" if self.r2 is None else f", R² {self.r2:.3f}")
+
+
+def score_outputs(preparation: Preparation, outputs: Array, targets: Array, loss: float) -> Score:
+    """Compare outputs with targets (both items x outputs, as the network sees them)."""
+    if preparation.task == "classification":
+        right = preparation.classify(outputs) == preparation.classify(targets)
+        return Score(len(targets), loss, accuracy=float(right.mean()))
+    predicted, actual = preparation.decode(outputs), preparation.decode(targets)
+    errors, spreads = ((predicted - actual) ** 2).mean(axis=0), actual.var(axis=0)
+    varied = spreads > 0
+    r2 = float(np.mean(1 - errors[varied] / spreads[varied])) if varied.any() else None
+    return Score(len(targets), loss, mse=float(errors.mean()), r2=r2)
+
+
+def baseline(data: Dataset, part: Part) -> Score:
+    """The score of always answering the training part's most common class, or its mean."""
+    guess = np.broadcast_to(data.train.targets.mean(axis=0), part.targets.shape)
+    return score_outputs(data.preparation, guess, part.targets, loss=float("nan"))
