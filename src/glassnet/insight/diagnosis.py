@@ -1,0 +1,176 @@
+"""What is wrong with a run, in plain words, from its own numbers. A healthy run gets no finding."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from glassnet.data.dataset import Dataset
+from glassnet.data.preparation import Array
+from glassnet.engine.network import Network
+from glassnet.experiment.score import Score, baseline, score_outputs
+from glassnet.experiment.setup import Setup
+
+SAMPLE = 250  # training items that are looked at
+FEWEST_EPOCHS, FEWEST_STEPS = 5, 500  # before a flat curve counts as stuck
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    what: str
+    advice: str  # one thing to try
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """A run's numbers, each worked out only if a check asks for it."""
+
+    data: Dataset
+    setup: Setup
+    network: Network
+    series: dict[str, Array]  # the history up to the present epoch
+
+    @cached_property
+    def sample(self) -> Array:
+        return np.unique(np.linspace(0, len(self.data.train) - 1, SAMPLE).astype(np.intp))
+
+    @cached_property
+    def activations(self) -> list[Array]:
+        return self.network.activations(self.data.train.inputs[self.sample])
+
+    def skill_of(self, outputs: Array) -> float:
+        """0 for answers as good as plain guessing on the sample, 1 for perfect ones."""
+        score = score_outputs(self.data.preparation, outputs, self.data.train.targets[self.sample], 0.0)
+        return _skill(score, baseline(self.data, self.data.train))
+
+    @cached_property
+    def skill(self) -> float:
+        return self.skill_of(self.activations[-1])
+
+    @cached_property
+    def stuck(self) -> bool:
+        """Whether the last half of a long enough run brought next to nothing, short of a good fit."""
+        losses, epochs = self.series["train_loss"], self.series["epoch"]
+        batches = -(-len(self.data.train) // (self.setup.settings.batch_size or len(self.data.train)))
+        if len(losses) < FEWEST_EPOCHS or epochs[-1] * batches < FEWEST_STEPS:
+            return False
+        quarter = len(losses) // 4
+        flat = np.mean(losses[-quarter:]) > 0.985 * np.mean(losses[-2 * quarter : -quarter])
+        return bool(flat) and self.skill < 0.75
+
+    @cached_property
+    def neighbours_do_better(self) -> bool:
+        """Whether copying the nearest other item's answer clearly beats the network: then there is more to learn."""
+        inputs, targets = self.data.train.inputs[self.sample], self.data.train.targets[self.sample]
+        lengths = (inputs**2).sum(axis=1)
+        distances = lengths[:, None] + lengths - 2 * inputs @ inputs.T
+        np.fill_diagonal(distances, np.inf)
+        return len(inputs) < 30 or self.skill_of(targets[distances.argmin(axis=1)]) > self.skill + 0.15
+
+
+def _skill(score: Score, guessing: Score) -> float:
+    if score.accuracy is None or guessing.accuracy is None:
+        return 1.0 if score.r2 is None else score.r2
+    return 1.0 if guessing.accuracy == 1 else (score.accuracy - guessing.accuracy) / (1 - guessing.accuracy)
+
+
+def wiped_out(run: Evidence) -> Finding | None:
+    settings = run.setup.settings
+    if not (settings.l1 or settings.l2) or not len(run.series["epoch"]) > 1:
+        return None
+    jitter = 2 * settings.learning_rate * settings.l1  # L1 keeps stepping across zero
+    if any(np.abs(weights).max() < 0.02 + jitter for weights in run.network.weights) and run.skill < 0.2:
+        return Finding(
+            "penalty", "The penalty has pulled the weights to zero.", "Lower its rate, and they recover."
+        )
+    return None
+
+
+def too_linear(run: Evidence) -> Finding | None:
+    hidden = run.setup.hidden
+    if any(layer.activation != "linear" for layer in hidden) or not (run.stuck and run.neighbours_do_better):
+        return None
+    if hidden:
+        return Finding(
+            "linear", "Stuck: linear layers add up to one straight line.", "Give them tanh or ReLU."
+        )
+    return Finding(
+        "linear", "Stuck: without a hidden layer the network can only draw straight lines.", "Add one."
+    )
+
+
+def dead(run: Evidence) -> Finding | None:
+    for number, layer in enumerate(run.setup.hidden, 1):
+        if layer.activation != "relu" or len(run.series["epoch"]) < 2:
+            continue
+        count = int((run.activations[number - 1].max(axis=0) <= 0).sum())
+        if count == layer.neurons or (count >= layer.neurons / 2 and run.stuck):
+            what = f"{count} of {layer.neurons} ReLU neurons in hidden layer {number} are dead: they always give 0."
+            return Finding("dead", what, "Lower the learning rate and reset.")
+    return None
+
+
+def saturated(run: Evidence) -> Finding | None:
+    middles = {
+        "tanh": (0.0, 1.0),
+        "sigmoid": (0.5, 0.5),
+    }  # the middle of the range, and the distance to its ends
+    for number, layer in enumerate(run.setup.layers if run.stuck else (), 1):
+        middle, reach = middles.get(layer.activation, (0.0, np.inf))
+        if np.mean(np.abs(run.activations[number - 1] - middle) > 0.99 * reach) > 0.9:
+            where = "the output layer" if number == len(run.setup.layers) else f"hidden layer {number}"
+            large = np.abs(run.data.train.inputs[run.sample]).mean() > 20
+            advice = (
+                "Scale the inputs under Data settings." if large else "Lower the learning rate and reset."
+            )
+            return Finding(
+                "saturated", f"The neurons of {where} are saturated: their slope is almost 0.", advice
+            )
+    return None
+
+
+def guessing(run: Evidence) -> Finding | None:
+    if not run.stuck or run.skill > 0.1:
+        return None
+    first = run.network.weights[0]
+    if first.shape[1] > 1 and np.allclose(first, first[:, :1]):
+        advice = "All the neurons began alike and stay alike: start from random weights."
+    elif np.std(run.series["train_loss"][-5:]) > 0.01 * np.mean(run.series["train_loss"][-5:]):
+        advice = "The loss jumps about: lower the learning rate."
+    else:
+        advice = (
+            "Try Adam at a rate of 0.01." if run.setup.settings.optimizer != "adam" else "Try more neurons."
+        )
+    return Finding("guessing", "So far it is no better than guessing.", advice)
+
+
+def over_fitting(run: Evidence) -> Finding | None:
+    validation, train = run.series["validation_loss"], run.series["train_loss"]
+    if len(validation) < 10 or not np.isfinite(validation[-1]):
+        return None
+    recent = max(3, len(validation) // 10)
+    now, lowest = np.median(validation[-recent:]), np.nanmin(validation)
+    gap = np.median((run.series["train_accuracy"] - run.series["validation_accuracy"])[-recent:])
+    clearly = gap > 0.08 if np.isfinite(gap) else now - lowest > 0.03 * np.nanmax(validation[:2])
+    if clearly and now > 1.25 * lowest and now > 2 * np.median(train[-recent:]):
+        what = "Over-fitting: the validation loss has risen while the training loss fell."
+        return Finding("over-fitting", what, "Go back to the best epoch on the timeline.")
+    return None
+
+
+CHECKS: list[Callable[[Evidence], Finding | None]] = [
+    wiped_out,
+    too_linear,
+    dead,
+    saturated,
+    guessing,
+    over_fitting,
+]
+
+
+def diagnose(data: Dataset, setup: Setup, network: Network, series: dict[str, Array]) -> Finding | None:
+    """The first thing that is wrong, if anything is. Divergence is the trainer's to explain."""
+    evidence = Evidence(data, setup, network, series)
+    return next((finding for check in CHECKS if (finding := check(evidence))), None)

@@ -1,0 +1,1 @@
+"""Runs that are open in a Lab tab: their state, their edits and the threads that train them."""

@@ -1,0 +1,230 @@
+"""The edits that the Lab offers. Each is one step of undo, and returns what the student should be told."""
+
+import math
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from glassnet.data.dataset import Dataset, Source
+from glassnet.data.features import features_of
+from glassnet.data.items import ItemSet
+from glassnet.data.options import Preset
+from glassnet.engine.losses import LOSSES
+from glassnet.engine.optimizers import OPTIMIZERS
+from glassnet.engine.settings import Init, Layer, count_parameters
+from glassnet.errors import InputError
+from glassnet.experiment.address import Address
+from glassnet.experiment.defaults import carried_over, configure, default_setup
+from glassnet.experiment.experiment import Experiment
+from glassnet.experiment.setup import Setup
+from glassnet.service.live.workbench import Workbench
+
+MOST_PARAMETERS = 3_000_000  # in the Lab, where memory and processor are shared
+LARGEST_WEIGHT = 1e30
+
+
+def lab_setup(data: Dataset, setup: Setup | None = None) -> Setup:
+    """On points that are drawn at random, as in the Playground, training goes on until it is paused."""
+    setup = setup or default_setup(data)
+    return setup.but(epochs=None) if "noise" in data.source.adjustable else setup
+
+
+def check_size(setup: Setup, data: Dataset) -> Setup:
+    if (count := count_parameters(data.n_inputs, setup.layers)) > MOST_PARAMETERS:
+        raise InputError(
+            f"That network has {count:,} weights. The Lab takes up to {MOST_PARAMETERS:,}, and the command line more."
+        )
+    return setup
+
+
+def _change(experiment: Experiment, setup: Setup, data: Dataset | None = None) -> None:
+    experiment.change(check_size(setup, data or experiment.data), data)
+
+
+def _restart(bench: Workbench, setup: Setup, data: Dataset | None = None) -> None:
+    bench.experiment.reset(check_size(setup, data or bench.experiment.data), data)
+    bench.pause()
+
+
+# Training
+
+
+def set_settings(bench: Workbench, **changes: Any) -> str | None:
+    with bench.editing(merge=tuple(changes)) as experiment:
+        old = experiment.setup
+        setup = configure(old, **changes)
+        _change(experiment, setup)
+    if setup.output.activation != old.output.activation:
+        return f"The output layer is now {setup.output.activation}, which {LOSSES[setup.settings.loss].title} needs."
+    if "optimizer" in changes and setup.settings.learning_rate != old.settings.learning_rate:
+        title = OPTIMIZERS[setup.settings.optimizer].title
+        return f"The learning rate is now {setup.settings.learning_rate:g}, which is usual for {title}."
+    return None
+
+
+def set_limits(bench: Workbench, **changes: int | None) -> None:
+    """The setup's `epochs` and `patience`."""
+    with bench.editing() as experiment:
+        _change(experiment, experiment.setup.but(**changes))
+
+
+def reset(bench: Workbench, seed: int | None = None, init: Init | None = None) -> None:
+    with bench.editing() as experiment:
+        setup = experiment.setup.but(init=init or experiment.setup.init)
+        _restart(bench, setup if seed is None else setup.with_settings(seed=seed))
+
+
+def new_seed() -> int:
+    return secrets.randbelow(100_000)
+
+
+def adopt_preset(
+    bench: Workbench, preset: Preset | None, architecture: bool = True, settings: bool = True
+) -> None:
+    """No preset means the defaults that suit the data."""
+    with bench.editing() as experiment:
+        data, setup = experiment.given_data, experiment.setup
+        if preset is None:
+            usual = default_setup(data).with_settings(seed=setup.settings.seed)
+            setup = usual if settings else setup.but(layers=usual.layers, init=usual.init)
+            setup = (
+                setup
+                if architecture
+                else setup.but(layers=experiment.setup.layers, init=experiment.setup.init)
+            )
+        else:
+            setup = setup.with_preset(preset, architecture, settings)
+        setup = lab_setup(data, setup.output_suited_to_loss()) if settings else setup.loss_suited_to_output()
+        _restart(bench, setup)
+
+
+# The network
+
+
+def set_layer(bench: Workbench, index: int, **changes: Any) -> str | None:
+    with bench.editing() as experiment:
+        old = experiment.setup
+        if not 0 <= index < len(old.layers):
+            raise InputError("That layer has been removed.")
+        setup = old.with_layer(index, **changes).loss_suited_to_output()
+        _change(experiment, setup)
+    if setup.settings.loss != old.settings.loss:
+        return f"The loss is now {LOSSES[setup.settings.loss].title}, to suit the output layer."
+    return None
+
+
+def add_neurons(bench: Workbench, index: int, count: int) -> None:
+    with bench.holding() as experiment:
+        for layer in experiment.setup.hidden[index : index + 1]:
+            if layer.neurons + count >= 1:
+                set_layer(bench, index, neurons=layer.neurons + count)
+
+
+def set_hidden(bench: Workbench, hidden: Sequence[Layer]) -> None:
+    with bench.editing() as experiment:
+        _change(experiment, experiment.setup.but(layers=(*hidden, experiment.setup.output)))
+
+
+def add_layer(bench: Workbench) -> None:
+    with bench.holding() as experiment:
+        hidden = experiment.setup.hidden
+        usual = Layer(4) if experiment.data.n_inputs <= 8 else Layer(16, "relu")
+        set_hidden(bench, [*hidden, hidden[-1] if hidden else usual])
+
+
+def remove_layer(bench: Workbench, index: int = -1) -> None:
+    with bench.holding() as experiment:
+        hidden = experiment.setup.hidden
+        if hidden:
+            set_hidden(bench, [layer for at, layer in enumerate(hidden) if at != index % len(hidden)])
+
+
+def set_weight(bench: Workbench, layer: int, source: int, neuron: int, value: float) -> None:
+    """The weight from input `source` of a layer to one of its neurons, or with -1 the neuron's bias."""
+    if not math.isfinite(value) or abs(value) > LARGEST_WEIGHT:
+        raise InputError(f"The weight is {value:g}. Give a number within ±{LARGEST_WEIGHT:g}.")
+    with bench.editing(merge=(layer, source, neuron)) as experiment:
+        network = experiment.network
+        exists = 0 <= layer < len(network.layers) and 0 <= neuron < network.layers[layer].neurons
+        if not (exists and -network.layers[layer].bias <= source < len(network.weights[layer])):
+            raise InputError("That weight is no longer in the network.")
+        (network.biases[layer] if source < 0 else network.weights[layer][source])[neuron] = value
+        experiment.stopped = None
+
+
+# The data
+
+
+def choose_data(bench: Workbench, data: Dataset) -> None:
+    """Other data under the same hidden layers and settings. The run so far is kept."""
+    with bench.editing() as experiment:
+        old, setup = experiment.given_data, experiment.setup
+        if setup.output.activation == "step" and data.n_outputs > 1:
+            setup = setup.with_layer(-1, activation="sigmoid")
+        unnamed = experiment.name == old.name
+        _restart(bench, carried_over(setup, old, data), data)
+        experiment.name = data.name if unnamed else experiment.name
+        bench.try_input(None)
+
+
+def choose_source(bench: Workbench, source: Source) -> None:
+    """Noise, split and features go along from one generated set to the next."""
+    old = bench.view.data
+    options = source.default_options
+    if "noise" in source.adjustable & old.source.adjustable:
+        usable = features_of(len(source.dataset(options).preparation.fields))
+        features = old.options.features if set(old.options.features) <= set(usable) else ()
+        options = options.but(noise=old.options.noise, train_share=old.options.train_share, features=features)
+    choose_data(bench, source.dataset(options))
+
+
+def set_options(bench: Workbench, **changes: Any) -> None:
+    """Features change the network's inputs and keep its weights. Other options make other data, and a new run."""
+    with bench.editing(merge=tuple(changes)) as experiment:
+        old = experiment.given_data
+        data = old.source.dataset(old.options.but(**changes), old.validation_source)
+        setup = carried_over(experiment.setup, old, data)
+        if set(changes) == {"features"}:
+            _change(experiment, setup, data)
+        else:
+            experiment.reset(check_size(setup, data), data)
+
+
+def attach_validation(bench: Workbench, validation: Source | None) -> None:
+    with bench.editing() as experiment:
+        old = experiment.given_data
+        _change(experiment, experiment.setup, old.source.dataset(old.options, validation))
+
+
+def features_in_use(data: Dataset) -> tuple[str, ...]:
+    return data.preparation.features or ("x", "y")[: len(data.preparation.fields)]
+
+
+def switch_feature(bench: Workbench, position: int) -> None:
+    with bench.holding() as experiment:
+        offered = features_of(len(experiment.data.preparation.fields))
+        chosen = set(features_in_use(experiment.data)) ^ set(offered[position : position + 1])
+        if not chosen:
+            raise InputError("The network needs at least one input. Switch another on first.")
+        set_options(bench, features=tuple(key for key in offered if key in chosen))
+
+
+def set_items(bench: Workbench, items: ItemSet, merge: object = None) -> None:
+    """Go on training on an edited copy of the data."""
+    with bench.editing(merge) as experiment:
+        old = experiment.given_data
+        if old.source.bundled:
+            items = replace(items, about=items.about.but(name=f"{old.name} (edited)"))
+        data = items.dataset(items.default_options, old.validation_source)
+        _change(experiment, carried_over(experiment.setup, old, data), data)
+
+
+# All at once
+
+
+def open_address(bench: Workbench, address: Address) -> None:
+    with bench.editing() as experiment:
+        _restart(bench, address.setup, address.data)
+        experiment.name = address.data.name
+        bench.arrange(shown=address.shown, hidden=address.hidden, saved_as=None)

@@ -1,0 +1,216 @@
+"""A workbench: one tab's experiment, while threads train it and a student edits it."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from glassnet.data.dataset import Dataset
+from glassnet.errors import InputError
+from glassnet.experiment.experiment import Experiment
+from glassnet.experiment.setup import Setup
+from glassnet.records import Record
+from glassnet.service.live.memory import Moment, Timeline, UndoStack
+from glassnet.service.live.pace import steps_per_second
+from glassnet.service.live.view import Probe, View
+
+STEP_AT_ONCE_SECONDS = 0.05  # a Step that takes longer goes on in the background
+LONGEST_CATCH_UP_SECONDS = 0.25
+
+
+class Desk(Record):
+    """How the Lab is arranged around the experiment. It is saved with the tab's draft."""
+
+    pace: str = "watchable"
+    tab: str = "Curves"
+    shown: frozenset[str] = frozenset()  # display switches that are on
+    hidden: frozenset[str] = frozenset()  # controls that a link or a lesson leaves out
+    saved_as: tuple[str, int] | None = (
+        None  # the id and version of the saved experiment that this one came from
+    )
+
+
+class Workbench:
+    """Changes happen inside `holding` or `editing`, off the event loop. Drawings read `view`."""
+
+    def __init__(
+        self, id: str, token: str, experiment: Experiment, desk: Desk, start: Callable[["Workbench"], None]
+    ):
+        self.id, self.token, self.experiment, self.desk = id, token, experiment, desk
+        self.undo, self.timeline = UndoStack(), Timeline()
+        self.playing = False
+        self.closed = False
+        self.version = 0  # rises with every change, of the weights too
+        self.seen = time.monotonic()  # when a browser last drew it
+        self.message = ""  # why it paused, if the server paused it
+        self.warning = ""  # why it is not being saved, if it is not
+        self.listeners: set[Callable[[], None]] = set()  # told of edits, starts and stops, on any thread
+        self._start = start
+        self._lock = threading.RLock()
+        self._waiting: set[int] = set()  # the threads that want the lock
+        self._probe: Probe | None = None
+        self._until: int | None = None
+        self._stepping = False
+        self._owed, self._owed_since = 0.0, 0.0
+        self._publish()
+
+    # Changing it
+
+    @contextmanager
+    def holding(self) -> Iterator[Experiment]:
+        """Keep training off the experiment for a moment. It lets go within one slice."""
+        self._waiting.add(threading.get_ident())
+        with self._lock:
+            self._waiting.discard(threading.get_ident())
+            yield self.experiment
+
+    @contextmanager
+    def changing(self) -> Iterator[Experiment]:
+        """A change that the drawings must follow."""
+        with self.holding() as experiment:
+            if self.closed:
+                raise InputError("This tab's run was closed. Reload the page to go on.")
+            try:
+                yield experiment
+            finally:
+                self._publish()
+
+    @contextmanager
+    def editing(self, merge: object = None) -> Iterator[Experiment]:
+        """A change that can be undone. Quick edits with the same `merge` key are undone as one."""
+        with self.changing() as experiment:
+            before = Moment.of(experiment)
+            yield experiment
+            self.undo.record(before, merge)
+
+    def travel(self, back: bool) -> None:
+        """Undo, or redo."""
+        with self.changing() as experiment:
+            self.undo.travel(experiment, back)
+
+    def arrange(self, **changes: Any) -> None:
+        with self.changing():
+            self.desk = self.desk.but(**changes)
+
+    def try_input(self, probe: Probe | None) -> None:
+        with self.changing():
+            self._probe = probe
+
+    def scrub(self, epoch: int) -> None:
+        """Pause at a moment of the timeline, or at the best epoch. The later part stays until training goes on."""
+        with self.changing() as experiment:
+            self.pause()
+            best = experiment.trainer.best
+            state = best.state if best and best.epoch == epoch else self.timeline.states.get(epoch)
+            if state is not None:
+                if experiment.epoch >= max(self.timeline.states, default=0):
+                    self.timeline.note(experiment, always=True)
+                experiment.trainer.restore(state)
+                experiment.stopped = None
+
+    def warn(self, warning: str) -> None:
+        if warning != self.warning:
+            with self.holding():
+                self.warning = warning
+                self._publish()
+
+    def close(self) -> None:
+        with self.holding():
+            self.closed, self.playing = True, False
+            self._publish()
+
+    def _publish(self) -> None:
+        experiment, old = self.experiment, getattr(self, "view", None)
+        data = experiment.data
+        if old is not None and old.trainer is not experiment.trainer:
+            self.timeline = Timeline()
+            if _shape(old.data) != _shape(data):
+                self._probe = None
+            elif self._probe and old.data.preparation != data.preparation:
+                self._probe = Probe(self._probe.raw)
+        if old is not None and old.setup.epochs != experiment.setup.epochs and not self._stepping:
+            self._until = experiment.setup.epochs
+        self.view: View = View(data, experiment.setup, experiment.trainer, experiment.model, self._probe)
+        self.version += 1
+        for listener in list(self.listeners):
+            listener()
+
+    # Training it
+
+    def play(self) -> None:
+        """At the maximum of epochs, it plays as many again."""
+        with self.changing() as experiment:
+            self._begin(_next_limit(experiment.setup, experiment.epoch), stepping=False)
+
+    def pause(self, message: str = "") -> None:
+        with self.holding():
+            self.playing, self.message = False, message
+            self._publish()
+
+    def step(self, one_batch: bool = False) -> None:
+        """Train to the end of the epoch, or on one batch."""
+        with self.changing() as experiment:
+            self.playing, self.message, until = False, "", experiment.epoch + 1
+            self.timeline.note(experiment)
+            over = experiment.advance(
+                until, steps=1 if one_batch else None, seconds=STEP_AT_ONCE_SECONDS, patient=False
+            )
+            if not over and not one_batch:
+                self._begin(until, stepping=True)
+            self._after_slice(stepping=True)
+
+    def _begin(self, until: int | None, stepping: bool) -> None:
+        self._until, self._stepping = until, stepping
+        self._owed, self._owed_since = 1.0, time.monotonic()
+        self.playing, self.message, self.seen = True, "", time.monotonic()
+        self.experiment.stopped = None
+        self._start(self)
+
+    def train(self, seconds: float) -> bool:
+        """One slice, on a scheduler thread. Returns whether the pace wants more at once."""
+        if self._waiting or not self._lock.acquire(blocking=False):
+            return False
+        try:
+            if not self.playing:
+                return False
+            experiment, steps = self.experiment, self._steps_due()
+            if steps == 0:
+                return False
+            self.timeline.note(experiment)
+            before = experiment.trainer.steps
+            over = experiment.advance(self._until, steps=steps, seconds=seconds, patient=not self._stepping)
+            self._owed -= experiment.trainer.steps - before
+            self.version += 1
+            if over:
+                self.playing = False
+                self._after_slice(self._stepping)
+                self._publish()
+            return steps is None or self._owed >= 1
+        finally:
+            self._lock.release()
+
+    def _after_slice(self, stepping: bool) -> None:
+        if stepping and self.experiment.stopped == "epochs":
+            self.experiment.stopped = None  # the end of a Step is not the end of the run
+
+    def _steps_due(self) -> int | None:
+        """How many steps the pace allows by now, or None for any number."""
+        rate = steps_per_second(self.desk.pace, self.experiment.data, self.experiment.trainer.steps_per_epoch)
+        now = time.monotonic()
+        elapsed, self._owed_since = now - self._owed_since, now
+        if self._stepping or math.isinf(rate):
+            self._owed = 0.0
+            return None
+        self._owed = min(max(self._owed, 0.0) + elapsed * rate, max(1.0, rate * LONGEST_CATCH_UP_SECONDS))
+        return int(self._owed)
+
+
+def _next_limit(setup: Setup, epoch: int) -> int | None:
+    return None if setup.epochs is None else (epoch // setup.epochs + 1) * setup.epochs
+
+
+def _shape(data: Dataset) -> object:
+    """What a tried input must fit."""
+    return data.preparation.kind, [(field.name, field.categories) for field in data.preparation.fields]
