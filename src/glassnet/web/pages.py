@@ -1,10 +1,26 @@
-"""The site's pages."""
+"""The site's pages and its frame socket."""
 
-from fastapi import FastAPI
-from nicegui import ui
+from fastapi import FastAPI, WebSocket
+from nicegui import app, ui
 
+from glassnet.service.live.benches import Benches
 from glassnet.service.services import Services
+from glassnet.web.frames import serve_frames
+from glassnet.web.lab.lab_page import lab_page
+from glassnet.web.page import Site
+
+BUILD_SECONDS = 30
 
 
-def register(app: FastAPI, services: Services) -> None:
-    ui.page("/")(lambda: ui.label("Glassnet"))
+def register(api: FastAPI, services: Services) -> None:
+    site = Site(services, Benches(services.drafts, services.config.capacity))
+    services.accounts.listen(site.benches.token_ended)
+    app.on_shutdown(site.benches.close)
+
+    @api.websocket("/frames/{bench}")
+    async def frames(socket: WebSocket, bench: str) -> None:
+        await serve_frames(socket, site.benches, bench)
+
+    @ui.page("/", response_timeout=BUILD_SECONDS)
+    def lab() -> None:
+        lab_page(site)

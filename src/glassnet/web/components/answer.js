@@ -1,0 +1,29 @@
+/** The model's live answer for the input that is being tried. */
+
+import { defineComponent, shallowRef } from "vue";
+import { useFeed } from "/static/js/live.js";
+import { brief } from "/static/js/palette.js";
+import Picture from "/static/js/picture.js";
+
+export default defineComponent({
+  components: { Picture },
+  props: { compact: Boolean },
+  template: `
+    <div class="answer" :class="{ compact }" v-if="answer" role="group" aria-label="Prediction">
+      <figure v-if="answer.picture">
+        <Picture :levels="answer.picture" :columns="answer.columns" label="The prepared image" />
+        <figcaption class="soft small">As the network sees it</figcaption>
+      </figure>
+      <p><b class="verdict">{{ answer.verdict }}</b> <span class="soft small">{{ answer.detail }}</span></p>
+      <div v-if="!compact" v-for="bar in answer.bars" class="bar small number">
+        <span>{{ bar.name }}</span><i><i :style="{ width: 100 * bar.share + '%' }"></i></i>
+        <span>{{ answer.probabilities ? (100 * bar.value).toFixed(1) + "%" : brief(bar.value, 3) }}</span>
+      </div>
+      <p v-for="note in answer.notes" class="note warn small">{{ note }}</p>
+    </div>`,
+  setup() {
+    const answer = shallowRef();
+    useFeed(() => ({ feed: "answer" }), (data) => (answer.value = data));
+    return { answer, brief };
+  },
+});

@@ -1,0 +1,67 @@
+"""The feed of the model's answer for the tried input."""
+
+from typing import Any
+
+import numpy as np
+
+from glassnet.data.preparation import Array, Preparation
+from glassnet.insight.fields import levels
+from glassnet.web.feeds.registry import Ask, Look, feed, finite
+
+MOST_BARS = 10
+
+
+def amount(value: float, unit: str = "") -> str:
+    """A prediction as a person would write it."""
+    number = f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
+    return f"{number} {unit}".strip()
+
+
+def describe(preparation: Preparation, outputs: Array) -> str:
+    """One item's outputs or targets (1 x outputs) as a class name, or as values in the user's units."""
+    if preparation.task == "classification":
+        return preparation.class_names[int(preparation.classify(outputs)[0])]
+    values = preparation.decode(outputs)[0]
+    return ", ".join(
+        amount(value, target.unit) for value, target in zip(values, preparation.targets, strict=True)
+    )
+
+
+def _bars(preparation: Preparation, outputs: Array) -> list[dict[str, Any]]:
+    """A bar for each of the strongest classes. A single output is the second class's share."""
+    values = shares = np.nan_to_num(outputs[0])
+    if len(values) == 1:
+        low, high = preparation.label_values
+        second = np.clip((values[0] - low) / (high - low), 0, 1)
+        values = shares = np.array([1 - second, second])
+    strongest = np.sort(np.argsort(values)[-MOST_BARS:])
+    return [
+        {
+            "name": preparation.class_names[i],
+            "value": finite(values[i]),
+            "share": float(np.clip(shares[i], 0, 1)),
+        }
+        for i in strongest
+    ]
+
+
+@feed("answer", period=0.05)
+def answer(look: Look, ask: Ask) -> dict[str, Any]:
+    view, preparation, probe = look.view, look.view.data.preparation, look.view.probe
+    if probe.blank:
+        return {"verdict": "Blank", "detail": "Draw something."}
+    outputs = view.network.predict(view.probe_inputs)
+    details = [f"output {outputs[0, 0]:.3f}"] if preparation.class_names and outputs.shape[1] == 1 else []
+    if probe.targets is not None:
+        details.append(f"{probe.title}, labelled {describe(preparation, probe.targets[None])}")
+    answer: dict[str, Any] = {
+        "verdict": describe(preparation, outputs),
+        "detail": "; ".join(details),
+        "notes": probe.notes,
+    }
+    if preparation.task == "classification":
+        shares = outputs.shape[1] == 1 or view.setup.output.activation == "softmax"
+        answer |= {"bars": _bars(preparation, outputs), "probabilities": shares}
+    if preparation.kind == "image" and preparation.matrix:
+        answer |= {"picture": levels(probe.raw), "columns": preparation.matrix[1]}
+    return answer

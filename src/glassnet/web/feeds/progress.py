@@ -1,0 +1,135 @@
+"""Feeds about how the run is going: the counter, scores, curves, timeline and status."""
+
+from bisect import bisect_left
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from glassnet.data.preparation import Array
+from glassnet.experiment.history import History
+from glassnet.insight.diagnosis import diagnose
+from glassnet.web.feeds.registry import STILL, Ask, Look, feed, finite
+
+PARTS = {
+    "train": ("Training", "ink"),
+    "validation": ("Validation", "accent"),
+    "test": ("Test", 3),
+}  # title, colour
+FRESH_PASS_WORK = 20_000_000  # while playing, larger runs show their last epoch's figures instead
+
+
+@feed("clock")
+def clock(look: Look, ask: Ask) -> dict[str, Any]:
+    """The steps within the epoch show only while they can be read."""
+    trainer = look.view.trainer
+    readable = not look.bench.playing or look.bench.desk.pace == "steps"
+    step = trainer.steps_into_epoch if readable else 0
+    return {"epoch": trainer.epoch, "step": f"{step}/{trainer.steps_per_epoch}" if step else ""}
+
+
+@feed("scores", period=0.15)
+def scores(look: Look, ask: Ask) -> dict[str, Any]:
+    view, rows = look.view, []
+    classes = view.data.preparation.task == "classification"
+    series = (
+        view.trainer.history.series() if look.detail is not STILL and look.work > FRESH_PASS_WORK else None
+    )
+    for name, part in view.data.parts.items():
+        loss: float | None
+        if series is None:
+            score = view.model.score(part)
+            loss, measure = score.loss, score.accuracy if classes else score.r2
+        else:
+            loss, measure = (series[f"{name}_{kind}"][-1:].sum() or None for kind in ("loss", "accuracy"))
+        written = "–" if finite(measure) is None else format(measure, ".1%" if classes else ".3f")
+        rows.append({"name": PARTS[name][0], "loss": finite(loss), "score": written})
+    return {"rows": rows, "measure": "Accuracy" if classes else "R²"}
+
+
+def _thinned(history: History, points: int) -> dict[str, Array]:
+    """Evenly spaced rows of a history, the last one included."""
+    series, count = history.series(), len(history)
+    rows = np.append(np.arange(0, count - 1, max(1, -(-count // points))), count - 1) if count else slice(0)
+    return {name: values[rows].astype(np.float32) for name, values in series.items()}
+
+
+@feed("curves", period=0.1)
+def curves(look: Look, ask: Ask) -> dict[str, Any]:
+    """A plot of `measure` (loss or accuracy) for each part, over the previous run on the same data."""
+    view, trainer = look.view, look.view.trainer
+    measure = "accuracy" if ask["measure"] == "accuracy" and view.data.preparation.class_names else "loss"
+    rows = _thinned(trainer.history, look.detail.curve_points)
+    lines = [
+        {"label": PARTS[name][0], "colour": PARTS[name][1], "y": rows[f"{name}_{measure}"]}
+        for name in view.data.parts
+    ]
+    for run in look.bench.experiment.runs[-1:]:
+        if run.recipe.source is view.data.source and run.setup.settings.loss == view.setup.settings.loss:
+            earlier = view.once(
+                ("earlier", look.detail), partial(_thinned, run.history, look.detail.curve_points)
+            )
+            within = earlier["epoch"] <= max(1.5 * trainer.epoch, 10) if len(trainer.history) else slice(None)
+            line = {"label": "Previous run, training", "colour": "edge", "dashed": True}
+            lines.append(line | {"x": earlier["epoch"][within], "y": earlier[f"train_{measure}"][within]})
+    marks = [{"x": best.epoch, "label": "best", "colour": "accent"}] if (best := trainer.best) else []
+    if (
+        len(trainer.history)
+        and trainer.epoch < rows["epoch"][-1]
+        and not (best and best.epoch == trainer.epoch)
+    ):
+        marks.append({"x": trainer.epoch, "label": "now", "colour": "ink"})
+    return {
+        "x": rows["epoch"],
+        "series": lines,
+        "marks": marks,
+        "x_label": "Epoch",
+        "y_label": measure.title(),
+        "whole": True,
+        "log": ask["log"] and measure == "loss",
+        "percent": measure == "accuracy",
+        "empty": "" if any(len(line["y"]) for line in lines) else "Press Play, and the curves appear here.",  # type: ignore[arg-type]
+    }
+
+
+@feed("timeline", period=0.5)
+def timeline(look: Look, ask: Ask) -> dict[str, Any]:
+    trainer, epochs = look.view.trainer, list(look.bench.timeline.states)
+    if trainer.epoch > max(epochs, default=-1):
+        epochs.append(trainer.epoch)
+    best = trainer.best
+    return {"epochs": epochs, "at": bisect_left(epochs, trainer.epoch), "best": best.epoch if best else None}
+
+
+def status_text(look: Look) -> str:
+    """What the run is doing, or why it stopped."""
+    bench, setup, trainer = look.bench, look.view.setup, look.view.trainer
+    if bench.playing:
+        return "Training…"
+    idle = "Paused." if trainer.epoch or trainer.steps else "Ready. Press Play to train."
+    return bench.message or {
+        "epochs": f"Stopped at the maximum of epochs. Play trains {setup.epochs or 0:,} more.",
+        "min-error": f"Stopped: the loss fell below the minimum error of {setup.settings.min_error:g}.",
+        "no-improvement": f"Stopped: validation no longer improved. The best epoch, {trainer.epoch}, is kept.",
+        "converged": "Stopped: the weights no longer change, so every item is right.",
+        "diverged": f"Diverged, so the last finite weights are kept. {trainer.cause or 'Lower the learning rate.'}",
+    }.get(bench.experiment.stopped or "", idle)
+
+
+@feed("status", period=0.5)
+def status(look: Look, ask: Ask) -> dict[str, Any]:
+    view, bench = look.view, look.bench
+    if bench.warning or bench.experiment.stopped == "diverged":
+        return {"text": bench.warning or status_text(look), "failed": True}
+    series = view.trainer.history.series()
+    so_far = {name: values[series["epoch"] <= view.trainer.epoch] for name, values in series.items()}
+    finding = (
+        diagnose(view.data, view.setup, view.network, so_far)
+        if "diagnosis" not in bench.desk.hidden
+        else None
+    )
+    return {
+        "text": "" if finding and bench.playing else status_text(look),
+        "finding": finding and asdict(finding),
+    }

@@ -1,0 +1,1 @@
+"""The Lab page: one module for each part of the screen."""

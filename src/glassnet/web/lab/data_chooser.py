@@ -1,0 +1,152 @@
+"""Choosing a dataset: the bundled ones as pictures, then one's own and the public ones."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from functools import cache, partial
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from nicegui import ui
+
+from glassnet.data.bundled import BUNDLED, bundled
+from glassnet.data.dataset import Dataset
+from glassnet.data.downloads import download, is_downloaded
+from glassnet.errors import InputError
+from glassnet.experiment.defaults import default_setup
+from glassnet.insight.fields import Window, levels, plane_inputs
+from glassnet.service.live import edits
+from glassnet.web.components.drawing import Thumbnails
+from glassnet.web.components.modal import Modal
+from glassnet.web.feeds.plane import marked_points
+from glassnet.web.lab.arrival import source_named
+from glassnet.web.lab.lab import Lab
+from glassnet.web.widgets import box, button, link, text
+
+DOTS = 250
+REGRESSION = ("reg-plane", "reg-gauss", "wave", "parabola", "steps")
+
+
+def title_of(data: Dataset) -> str:
+    return BUNDLED[data.name].title if data.source.bundled and data.name in BUNDLED else data.name
+
+
+@cache
+def dots_of(name: str) -> dict[str, Any]:
+    """A bundled set as dots on a 100 x 100 square: its points, one of its pictures, or two of its columns."""
+    source = bundled(name)
+    data = source.dataset(source.default_options)
+    preparation, train = data.preparation, data.train
+    if plane_inputs(preparation):
+        dots = {key: values[:DOTS] for key, values in marked_points(data, Window.around(data), False).items()}
+        dots.setdefault("levels", np.full(DOTS, 127))
+        size = (
+            0.16
+            if len(train) < 10
+            else 0.1
+            if "classes" not in dots and len(preparation.fields) == 2
+            else 0.045
+        )
+    elif preparation.matrix:
+        picture, side = (
+            train.raw[len(train) * 2 // 3].reshape(preparation.matrix),
+            max(preparation.matrix) + 1,
+        )
+        rows, columns = np.nonzero(picture > 0.2)
+        centred = np.column_stack([columns - (picture.shape[1] - 1) / 2, (picture.shape[0] - 1) / 2 - rows])
+        dots, size = {"places": 0.5 + centred / side, "levels": levels(picture[rows, columns])}, 1 / side
+    else:
+        numbers = [i for i, field in enumerate(preparation.fields) if not field.categories][:2]
+        columns = np.nan_to_num(
+            train.inputs[:DOTS, -2:] if len(numbers) < 2 else train.raw[:DOTS, numbers], nan=0
+        )
+        places = 0.1 + 0.8 * columns.argsort(axis=0).argsort(axis=0) / len(columns)
+        classes = preparation.class_names and {"classes": preparation.classify(train.targets[:DOTS])}
+        dots, size = {"places": places, **(classes or {"levels": levels(train.targets[:DOTS, 0])})}, 0.045
+    dots["places"] = (100 * dots["places"]).round().astype(int)
+    return {key: values.ravel().tolist() for key, values in dots.items()} | {"size": size}
+
+
+def thumbnails(
+    lab: Lab, names: Sequence[str], choose: Callable[[str], Awaitable[None]], titled: bool = False
+) -> None:
+    """If a link hides the choice of problem, only sets of the present kind are offered."""
+    if not lab.shows("problem"):
+        names = [
+            name for name in names if (name in REGRESSION) == (lab.data.preparation.task == "regression")
+        ]
+    sets = [
+        {"name": n, "title": BUNDLED[n].title, "summary": BUNDLED[n].summary, "dots": dots_of(n)}
+        for n in names
+    ]
+    pictures = Thumbnails()
+    pictures.props.update(sets=sets, titled=titled)
+    pictures.on("choose", lambda event: choose(event.args))
+    lab.bind(pictures, lambda: {"chosen": lab.data.name if lab.data.source.bundled else ""})
+
+
+async def choose_dataset(lab: Lab, name: str) -> None:
+    """By bundled name or stored id. The data's own setup is then offered, unless the network already is it."""
+    if (
+        name in BUNDLED
+        and BUNDLED[name].downloaded
+        and not is_downloaded(name)
+        and not await _download(lab, name)
+    ):
+        return
+
+    def choose() -> None:
+        edits.choose_source(lab.bench, source_named(lab, name))
+        usual = edits.lab_setup(lab.data, default_setup(lab.bench.experiment.given_data))
+        lab.offering = usual.with_settings(seed=lab.setup.settings.seed) != lab.setup
+
+    await lab.do(choose)
+
+
+async def _download(lab: Lab, name: str) -> bool:
+    done = [0.0]
+    with Modal(f"Downloading {BUNDLED[name].title}") as dialog:
+        bar = box(tag="progress", aria_label="Progress")
+        timer = ui.timer(0.3, lambda: bar.props.update(value=done[0]))
+    try:
+        await asyncio.to_thread(download, name, lambda share: done.__setitem__(0, share))
+    except InputError as error:
+        timer.cancel()
+        if not dialog.is_deleted:
+            with dialog.clear():
+                text(str(error), "note bad", role="alert")
+        return False
+    dialog.close()
+    return True
+
+
+async def data_chooser(lab: Lab) -> None:
+    names = [name for name, entry in BUNDLED.items() if not entry.validation_only]
+    stored = await asyncio.to_thread(lab.services.datasets.list, lab.token)
+    await asyncio.to_thread(lambda: [dots_of(name) for name in names if not BUNDLED[name].downloaded])
+
+    async def choose(name: str) -> None:
+        with lab.client:
+            dialog.close()
+            await choose_dataset(lab, name)
+
+    with Modal("Choose a dataset", wide=True) as dialog:
+        with box("line"):
+            for entry in stored:
+                if not entry.summary.get("validation_only"):
+                    button(entry.name, partial(choose, entry.id))
+            link("Bring your own data", "/data", "btn primary icon-upload")
+        with box("groups"):
+            for group, members in groupby(names, lambda name: BUNDLED[name].group):
+                with box("stack"):
+                    text(group, "eyebrow", "h3")
+                    here = list(members)
+                    absent = [name for name in here if BUNDLED[name].downloaded]
+                    thumbnails(lab, [name for name in here if name not in absent], choose, titled=True)
+                    for name in absent:
+                        button(
+                            BUNDLED[name].title,
+                            partial(choose, name),
+                            icon="download",
+                            help=BUNDLED[name].summary,
+                        )

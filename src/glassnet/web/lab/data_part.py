@@ -1,0 +1,122 @@
+"""The left of the Lab: choosing data, adopting its presets, and its most used options."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from glassnet.data.options import Preset
+from glassnet.experiment.defaults import default_setup
+from glassnet.service.live import edits
+from glassnet.web.components.control import Control, slider, switch
+from glassnet.web.lab.data_chooser import choose_dataset, data_chooser, thumbnails, title_of
+from glassnet.web.lab.data_info import data_info, summary_line
+from glassnet.web.lab.data_settings import data_settings
+from glassnet.web.lab.lab import Lab
+from glassnet.web.widgets import box, button, text
+
+AT_HAND = ("circle", "quadrants", "gauss", "spiral", "blobs", "reg-gauss", "wave", "mnist")
+SIZES = (20, 50, 100, 200, 500, 1000, 2000, 4000, 8000)
+
+
+def data_part(lab: Lab) -> None:
+    with box("card part data", "section", aria_label="Data"):
+        with box(tag="header"):
+            text("1 Data", "eyebrow", "h2")
+            button("About this data", lambda: data_info(lab), "quiet", icon="info", bare=True)
+            more = button("Data settings", lambda: data_settings(lab), "quiet", icon="settings", bare=True)
+            lab.optional("data-settings", more)
+        with lab.optional("dataset", box("stack")):
+            lab.section(
+                lambda: lab.shows("problem"), lambda: thumbnails(lab, AT_HAND, partial(choose_dataset, lab))
+            )
+            chooser = button(
+                "", lambda: data_chooser(lab), "chooser", icon="more", help="All the datasets, your own too."
+            )
+            lab.watch(lambda: title_of(lab.data), chooser.set_text, chooser)
+            lab.bind(chooser, lambda: {"aria-label": f"Dataset: {title_of(lab.data)}"})
+        lab.optional("presets", lab.section(lambda: lab.offering, lambda: _offer(lab)))
+        lab.section(lambda: (lab.data.source, lab.offering), lambda: _options(lab))
+
+
+def _offer(lab: Lab) -> None:
+    """After a change of data. Declining, or just going on, keeps the network as it is."""
+    if not lab.offering:
+        return
+    presets = lab.data.about.presets
+    preset: Preset | None = presets[0] if presets else None
+    layers = default_setup(lab.data).layers
+    shape = "-".join(map(str, [lab.data.n_inputs, *(layer.neurons for layer in layers)]))
+
+    def answer(architecture: bool, settings: bool) -> None:
+        if architecture or settings:
+            edits.adopt_preset(lab.bench, None, architecture, settings)
+        lab.offering = False
+
+    with box("note good stack offer", role="group", aria_label="Preset"):
+        text(
+            f"This data has a preset: a {shape} network, with settings."
+            if preset
+            else f"A {shape} network suits this data.",
+            "small",
+        )
+        with box("line"):
+            button("Use preset", lab.doing(answer, True, True), "primary chip")
+            button("Keep mine", lab.doing(answer, False, False), "chip")
+            button("Network only", lab.doing(answer, True, False), "quiet chip")
+            button("Settings only", lab.doing(answer, False, True), "quiet chip")
+
+
+def _options(lab: Lab) -> None:
+    adjustable = lab.data.source.adjustable
+
+    def option(name: str, label: str, stops: Iterable[float], form: str, help: str) -> Control:
+        put: Any = lambda value: edits.set_options(lab.bench, **{name: value})  # noqa: E731
+        return slider(label, stops, form, lambda: getattr(lab.data.options, name), put, help=help)
+
+    if "noise" not in adjustable or lab.offering:
+        summary = text("", "soft small")
+        lab.watch(lambda: summary_line(lab.data), summary.set_text, summary)
+    if lab.offering:
+        return
+    if "noise" in adjustable:
+        lab.optional(
+            "noise",
+            option("noise", "Noise", range(0, 55, 5), "{:g}", "How far the points stray from their shape."),
+        )
+        help = "The share of the points that it trains on. The rest are held out, for validation and test."
+        lab.optional(
+            "split", option("train_share", "Training share", [n / 10 for n in range(1, 10)], "{:.0%}", help)
+        )
+    if "classes" in adjustable:
+        lab.optional(
+            "classes", option("classes", "Classes", range(2, 9), "{}", "One output neuron for each.")
+        )
+    if "equal_pairs" in adjustable:
+        lab.optional(
+            "size",
+            option("size", "Training pairs", SIZES, "{:,}", "Fewer pairs outline the border less well."),
+        )
+        for name, label, help in (
+            (
+                "equal_pairs",
+                "Add pairs with a = b",
+                "Random pairs are never equal, so the network never meets that case.",
+            ),
+            (
+                "rescale_test",
+                "Rescale the test pairs",
+                "Shrink each test pair into the range that the network trained on.",
+            ),
+        ):
+            put = partial(lambda name, on: edits.set_options(lab.bench, **{name: on}), name)
+            lab.optional(
+                "remedies",
+                switch(label, partial(lambda name: getattr(lab.data.options, name), name), put, help=help),
+            )
+    if "size" in adjustable:
+        anew = lambda: lab.do(edits.set_options, lab.bench, seed=edits.new_seed())  # noqa: E731
+        lab.optional(
+            "regenerate", button("Regenerate", anew, "quiet", icon="shuffle", help="Draw new random points.")
+        )
+    else:
+        text(lab.data.about.description, "small description")

@@ -1,0 +1,69 @@
+"""The Lab as its parts see it: a page with a workbench."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TypeVar
+
+from nicegui.element import Element
+
+from glassnet.data.dataset import Dataset
+from glassnet.experiment.setup import Setup
+from glassnet.service.live.workbench import Workbench
+from glassnet.web.components.control import Control, switch
+from glassnet.web.page import Page
+
+E = TypeVar("E", bound=Element)
+
+
+class Lab(Page):
+    """Read `data` and `setup` on the event loop. Change things through `do`, with the edits of the service."""
+
+    bench: Workbench
+    selected_weight: tuple[int, int, int] | None = None  # layer, from (-1 for the bias), to
+    lit_wires: tuple[tuple[int, int, int], ...] = ()  # drawn dashed in the network
+    offering = False  # whether the new data's preset is waiting for an answer
+    hidden_layer: int | None = None  # whose view of the points the map shows
+    brush: int | str = "try"  # what a touch of the map does: try, erase, or paint this class
+
+    def attach(self, bench: Workbench) -> None:
+        """From now on the page follows the bench, also when training stops by itself."""
+        self.bench = bench
+        loop = asyncio.get_running_loop()
+
+        def changed() -> None:
+            loop.call_soon_threadsafe(self.refresh)
+
+        bench.listeners.add(changed)
+        self.client.on_delete(lambda: bench.listeners.discard(changed))
+
+    @property
+    def data(self) -> Dataset:
+        return self.bench.view.data
+
+    @property
+    def setup(self) -> Setup:
+        return self.bench.view.setup
+
+    def shows(self, control: str) -> bool:
+        return control not in self.bench.desk.hidden
+
+    def optional(self, control: str, element: E, applies: Callable[[], object] = lambda: True) -> E:
+        """An element that a link or a lesson may leave out by the name `control`, and that shows only if it applies."""
+        self.watch(
+            lambda: not (self.shows(control) and applies()),
+            lambda hidden: element.classes(add="gone") if hidden else element.classes(remove="gone"),
+            element,
+        )
+        return element
+
+    def is_on(self, name: str) -> bool:
+        return name in self.bench.desk.shown
+
+    def display_switch(self, name: str, label: str, help: str) -> Control:
+        """A checkbox for one of the desk's display switches."""
+
+        def put(on: bool) -> None:
+            shown = self.bench.desk.shown
+            self.bench.arrange(shown=shown | {name} if on else shown - {name})
+
+        return self.optional(name, switch(label, lambda: self.is_on(name), put, help=help))

@@ -1,0 +1,101 @@
+"""The Lab put together. It is built once the browser has said which run is this tab's."""
+
+import asyncio
+
+from nicegui import ui
+from nicegui.element import Element
+from nicegui.events import GenericEventArguments
+
+from glassnet.errors import InputError
+from glassnet.experiment.address import Address, read_address, write_address
+from glassnet.service.live import edits
+from glassnet.service.live.benches import Busy
+from glassnet.web.components.live import Tab
+from glassnet.web.lab.arrival import Arrival, welcome
+from glassnet.web.lab.data_part import data_part
+from glassnet.web.lab.lab import Lab
+from glassnet.web.lab.network_part import network_part
+from glassnet.web.lab.result_part import result_part
+from glassnet.web.lab.tabs import tabs
+from glassnet.web.lab.toolbar import toolbar
+from glassnet.web.masthead import masthead
+from glassnet.web.page import Site
+from glassnet.web.widgets import box, button, text
+
+
+def lab_page(site: Site) -> None:
+    lab = Lab(site)
+    actions = masthead("Lab")
+    text("Lab", "unseen", "h1")
+    with box("lab") as body:
+        text("Opening the Lab…", "empty grow", role="status")
+    tab = Tab()
+    tab.props["remembered"] = True
+
+    async def arrive(event: GenericEventArguments) -> None:
+        if hasattr(lab, "bench"):
+            return
+        try:
+            bench, complaint = await asyncio.to_thread(
+                welcome, lab, Arrival(**event.args), lab.client.request.query_params
+            )
+        except InputError as refusal:
+            with body.clear():
+                _turned_away(refusal)
+            return
+        lab.attach(bench)
+        with actions:
+            _actions(lab)
+        with body.clear():
+            _bench(lab)
+        lab.bind(tab, lambda: {"bench": bench.id, "fragment": _fragment(lab)})
+        lab.tell(complaint, "bad")
+
+    tab.on("arrive", arrive)
+    lab.on(tab, "address", lambda link: edits.open_address(lab.bench, read_address(link)))
+    lab.on(tab, "undo", lambda: lab.bench.travel(back=True))
+    lab.on(tab, "redo", lambda: lab.bench.travel(back=False))
+
+
+def _fragment(lab: Lab) -> str:
+    view, desk = lab.bench.view, lab.bench.desk
+    return view.once(
+        "fragment", lambda: write_address(Address(view.data, view.setup, desk.shown, desk.hidden))
+    )
+
+
+def _turned_away(refusal: InputError) -> None:
+    with box("empty grow stack roomy", role="alert"):
+        text("The Lab is busy" if isinstance(refusal, Busy) else "The Lab cannot open", tag="h2")
+        text(str(refusal))
+        with box():
+            button("Try again", ui.navigate.reload, "primary")
+
+
+def _actions(lab: Lab) -> None:
+    bench = lab.bench
+    everything = button(
+        "Show everything", lab.doing(bench.arrange, hidden=frozenset()), "quiet", icon="settings"
+    )
+    lab.optional("everything", everything, lambda: bench.desk.hidden)
+    undo = button(
+        "Undo",
+        lab.doing(bench.travel, back=True),
+        "quiet",
+        icon="undo",
+        help="Take back the last edit (Ctrl+Z).",
+    )
+    redo = button("Redo", lab.doing(bench.travel, back=False), "quiet", icon="redo", bare=True)
+    lab.bind(undo, lambda: {"aria-disabled": not bench.undo.past})
+    lab.bind(redo, lambda: {"aria-disabled": not bench.undo.future})
+
+
+def _bench(lab: Lab) -> Element:
+    with box("bench") as grid:
+        toolbar(lab)
+        data_part(lab)
+        network_part(lab)
+        result_part(lab)
+        tabs(lab)
+    lab.bind(grid, lambda: {"data-tab": lab.bench.desk.tab})
+    return grid

@@ -1,0 +1,1 @@
+"""What the tabs below the network show, one module each."""

@@ -1,0 +1,151 @@
+"""The map or curve of data with one or two inputs, and trying, painting and erasing on it."""
+
+from functools import partial
+
+import numpy as np
+
+from glassnet.data.items import MOST_PAINTED_CLASSES, ItemSet
+from glassnet.insight.fields import answer_range, plane_points
+from glassnet.service.live import edits
+from glassnet.service.live.view import Probe
+from glassnet.web.components.control import choice
+from glassnet.web.components.live import Answer, Plane
+from glassnet.web.feeds.plane import window_of
+from glassnet.web.lab.by_hand import form_fields
+from glassnet.web.lab.lab import Lab
+from glassnet.web.widgets import box, button
+
+ERASER = 0.05  # its radius, as a share of the map's side
+MOST_PAINTED = 20_000
+
+
+def plane_tools(lab: Lab) -> None:
+    def space() -> None:
+        layers: dict[int | None, str] = {n: f"Hidden layer {n + 1}" for n in range(len(lab.setup.hidden))}
+        help = "See the points and the grid as a hidden layer sees them. Training bends them until a line splits them."
+        put = partial(setattr, lab, "hidden_layer")
+        menu = choice(
+            "Space",
+            {None: "Input space", **layers},
+            lambda: _hidden_layer(lab),
+            put,
+            help=help,
+            unlabelled=True,
+        )
+        lab.optional("hidden-space", menu, lambda: layers)
+
+    def switch_brush() -> None:
+        lab.brush = 0 if lab.brush == "try" else "try"
+
+    lab.section(lambda: len(lab.setup.hidden), space)
+    paint = button(
+        "Paint points",
+        lab.doing(switch_brush),
+        "quiet",
+        icon="pen",
+        bare=True,
+        help="Paint or erase your own points.",
+    )
+    lab.bind(lab.optional("paint", paint), lambda: {"aria-pressed": lab.brush != "try"})
+
+
+def _hidden_layer(lab: Lab) -> int | None:
+    return lab.hidden_layer if lab.hidden_layer in range(len(lab.setup.hidden)) else None
+
+
+def plane(lab: Lab) -> None:
+    drawing = Plane()
+    lab.bind(
+        drawing,
+        lambda: {
+            "held-out": lab.is_on("test-points") or _zoomed_out(lab),
+            "discrete": lab.is_on("discretise"),
+            "wide": _zoomed_out(lab),
+            "painting": lab.brush != "try",
+            "hidden-layer": _hidden_layer(lab),
+        },
+    )
+    lab.on(drawing, "touch", partial(_touch, lab), throttle=0.03)
+    lab.section(
+        lambda: (
+            lab.brush != "try",
+            lab.bench.view.chosen_probe is None,
+            lab.data.preparation.class_names,
+            lab.data.source.adjustable,
+        ),
+        lambda: _brushes(lab) if lab.brush != "try" else _switches(lab),
+    )
+
+
+def _zoomed_out(lab: Lab) -> bool:
+    return lab.is_on("zoom-out") and "rescale_test" in lab.data.source.adjustable
+
+
+def _switches(lab: Lab) -> None:
+    with box("line switches"):
+        if len(lab.data.parts) > 1:
+            lab.display_switch(
+                "test-points", "Test points", "Also show the held-out points, with a dark rim."
+            )
+        if len(lab.data.preparation.fields) == 2:
+            lab.display_switch("discretise", "Discretise", "Show only which side wins, not by how much.")
+        if "rescale_test" in lab.data.source.adjustable:
+            lab.display_switch("zoom-out", "Zoom out", "Show the far wider range of the test pairs.")
+        if lab.bench.view.chosen_probe is None:
+            first = Probe(lab.data.train.raw[0])
+            help = "Type an input, or just click the map."
+            lab.optional("try", button("Try", lab.doing(lab.bench.try_input, first), "quiet chip", help=help))
+    if lab.bench.view.chosen_probe is not None:
+        with box("tried"):
+            form_fields(lab)
+            button("Stop trying", lab.doing(lab.bench.try_input, None), "quiet", icon="close", bare=True)
+        Answer().props["compact"] = True
+
+
+def _brushes(lab: Lab) -> None:
+    preparation = lab.data.preparation
+    names = list(preparation.class_names) or (["Low", "High"] if len(preparation.fields) == 2 else ["Point"])
+    more = (
+        ["New class"]
+        if 0 < len(preparation.class_names) < MOST_PAINTED_CLASSES and len(preparation.fields) == 2
+        else []
+    )
+
+    def start_empty() -> None:
+        items = ItemSet.from_dataset(lab.bench.experiment.given_data)
+        edits.set_items(lab.bench, items.without(np.delete(np.arange(len(items)), lab.data.train.rows[0])))
+
+    with box("line switches brushes", role="group", aria_label="Brush"):
+        for brush, name in [*enumerate(names + more), ("erase", "Erase")]:
+            chip = button(name, lab.doing(setattr, lab, "brush", brush), "chip")
+            lab.bind(chip, lambda brush=brush: {"aria-pressed": lab.brush == brush})  # type: ignore[misc]
+        button(
+            "Clear",
+            lab.doing(start_empty),
+            "quiet chip",
+            help="Remove all the points but one. Undo brings them back.",
+        )
+
+
+def _touch(lab: Lab, across: float, up: float) -> None:
+    view = lab.bench.view
+    preparation, window = view.data.preparation, window_of(view, _zoomed_out(lab))
+    point = window.point(across, up)
+    raw = np.array(point[: len(preparation.fields)])
+    if lab.brush == "try":
+        lab.bench.try_input(Probe(raw))
+        return
+    items = ItemSet.from_dataset(lab.bench.experiment.given_data)
+    if isinstance(lab.brush, str):
+        places = window.places(plane_points(preparation, items.raw, items.targets))
+        near = np.flatnonzero(np.hypot(*(places - [across, up]).T) < ERASER)
+        if len(near):
+            edits.set_items(lab.bench, items.without(near), merge="paint")
+    elif len(items) < MOST_PAINTED:
+        classes = len(preparation.class_names)
+        value = answer_range(preparation)[min(lab.brush, 1)] if len(raw) == 2 else point[1]
+        edits.set_items(
+            lab.bench,
+            items.with_items(raw[None], [min(lab.brush, classes) if classes else value]),
+            merge="paint",
+        )
