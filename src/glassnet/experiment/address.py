@@ -108,7 +108,7 @@ def _setup(values: dict[str, str], layers: list[str]) -> Setup:
         name: text if name == "kind" else _items(text) for name, text in _prefixed(values, "init.").items()
     }
     settings = {name: text for name, text in values.items() if name in Settings.__dataclass_fields__}
-    limits = {name: values[name] for name in ("epochs", "patience") if name in values}
+    limits: dict[str, str] = {name: values[name] for name in ("epochs", "patience") if name in values}
     fields: dict[str, Any] = {
         "layers": [_layer(text) for text in layers],
         "init": init,

@@ -50,7 +50,8 @@ def scores(look: Look, ask: Ask) -> dict[str, Any]:
 
 def _thinned(history: History, points: int) -> dict[str, Array]:
     """Evenly spaced rows of a history, the last one included."""
-    series, count = history.series(), len(history)
+    series = history.series()
+    count = len(series["epoch"])
     rows = np.append(np.arange(0, count - 1, max(1, -(-count // points))), count - 1) if count else slice(0)
     return {name: values[rows].astype(np.float32) for name, values in series.items()}
 
@@ -110,7 +111,7 @@ def status_text(look: Look) -> str:
     idle = "Paused." if trainer.epoch or trainer.steps else "Ready. Press Play to train."
     return bench.message or {
         "epochs": f"Stopped at the maximum of epochs. Play trains {setup.epochs or 0:,} more.",
-        "min-error": f"Stopped: the loss fell below the minimum error of {setup.settings.min_error:g}.",
+        "min-error": f"Stopped: an epoch's loss fell below the minimum error of {setup.settings.min_error:g}.",
         "no-improvement": f"Stopped: validation no longer improved. The best epoch, {trainer.epoch}, is kept.",
         "converged": "Stopped: the weights no longer change, so every item is right.",
         "diverged": f"Diverged, so the last finite weights are kept. {trainer.cause or 'Lower the learning rate.'}",

@@ -83,7 +83,7 @@ def form_fields(lab: Lab) -> None:
     for position, field in enumerate(lab.data.preparation.fields[:MOST_FIELDS]):
         get, change = partial(value, position), partial(put, position)
         if field.categories:
-            names: dict[float | None, str] = {code: name for code, name in enumerate(field.categories)}
+            names: dict[float | None, str] = dict(enumerate(field.categories))
             choice(field.name, names | {None: "(unknown)"}, get, change)
         else:
             label = f"{field.name} ({field.unit})" if field.unit else field.name

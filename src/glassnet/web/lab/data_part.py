@@ -14,7 +14,7 @@ from glassnet.web.lab.data_settings import data_settings
 from glassnet.web.lab.lab import Lab
 from glassnet.web.widgets import box, button, text
 
-AT_HAND = ("circle", "quadrants", "gauss", "spiral", "blobs", "reg-gauss", "wave", "mnist")
+AT_HAND = ("circle", "quadrants", "gauss", "spiral", "moons", "blobs", "reg-plane", "reg-gauss", "wave", "xor", "dice", "mnist")
 SIZES = (20, 50, 100, 200, 500, 1000, 2000, 4000, 8000)
 
 
@@ -73,11 +73,11 @@ def _options(lab: Lab) -> None:
         put: Any = lambda value: edits.set_options(lab.bench, **{name: value})  # noqa: E731
         return slider(label, stops, form, lambda: getattr(lab.data.options, name), put, help=help)
 
-    if "noise" not in adjustable or lab.offering:
-        summary = text("", "soft small")
-        lab.watch(lambda: summary_line(lab.data), summary.set_text, summary)
     if lab.offering:
         return
+    if "noise" not in adjustable:
+        summary = text("", "soft small")
+        lab.watch(lambda: summary_line(lab.data), summary.set_text, summary)
     if "noise" in adjustable:
         lab.optional(
             "noise",

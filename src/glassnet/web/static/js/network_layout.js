@@ -30,7 +30,7 @@ function block(column, room, height, pitch) {
   while (folded && !column.across && Math.ceil(count / across) * Math.min(34, room / across) > height) across++;
   const down = Math.ceil(count / across);
   const step = folded ? Math.min(34, room / across, height / down) : pitch;
-  const size = folded ? step - (step > 8 ? 1.5 : 0) : Math.min(50, step - 4, step * 0.88);
+  const size = folded ? step - (step > 18 ? 3 : step > 8 ? 1.5 : 0) : Math.min(50, step - 4, step * 0.88);
   const y = (height - down * step + step - size) / 2;
   const squares = Array.from({ length: count }, (_, i) => ({ x: (i % across) * step, y: y + Math.floor(i / across) * step, size }));
   return { x: 0, y, width: (across - 1) * step + size, height: (down - 1) * step + size, squares };
