@@ -99,6 +99,17 @@ def test_equal_datasets_share_memory():
     assert some.train.rows.tolist() == list(range(100, 600))
 
 
+@pytest.mark.parametrize(
+    ("name", "stale"),
+    [("circle", {"scaling": "standardise"}), ("dice", {"features": ("x",), "train_share": 0.5})],
+)
+def test_options_left_over_from_other_data_change_nothing(name, stale):
+    plain = gn.load(name)
+    data = plain.source.dataset(plain.options.but(**stale))
+    assert (data.hash, data.train.inputs.tolist()) == (plain.hash, plain.train.inputs.tolist())
+    assert ItemSet.from_dataset(data).hash == ItemSet.from_dataset(plain).hash
+
+
 def test_an_option_that_does_not_apply_is_said_and_changes_nothing():
     data = gn.load("xor", noise=20)
     assert data.hash == gn.load("xor").hash

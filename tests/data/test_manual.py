@@ -1,5 +1,6 @@
 import json
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ import glassnet as gn
 from glassnet.data.items import ItemSet
 from glassnet.data.load import read_source
 from glassnet.data.manual import SCHEMA, read_json, write_json
+from glassnet.data.manual_schema import KEYS
 
 
 def foreign(**changes):
@@ -171,3 +173,10 @@ def test_any_value_of_any_key_opens_or_is_refused(key, value):
 def test_the_schema_explains_every_key():
     for keys in (SCHEMA, *SCHEMA["$defs"].values()):
         assert all(key["description"] for key in keys["properties"].values())
+
+
+def test_the_docs_cover_every_key_and_their_example_opens():
+    page = (Path(__file__).parents[2] / "docs" / "data.md").read_text(encoding="utf-8")
+    assert [key for key in KEYS if f"`{key}`" not in page] == []
+    example = page.split("```json")[1].split("```")[0]
+    assert gn.load(read_json("bars", example)).class_counts() == [1, 1]

@@ -44,6 +44,10 @@ class Source(ABC):
         """The names of the options that apply to this source."""
         return frozenset(DataOptions.model_fields)
 
+    def applicable(self, options: DataOptions) -> DataOptions:
+        """The same options, with those that do not apply here back at their defaults."""
+        return self.default_options.but(**{name: getattr(options, name) for name in self.adjustable})
+
     @property
     @abstractmethod
     def hash(self) -> str:

@@ -34,10 +34,10 @@ class Generated(Source):
         return hashlib.sha256(f"generated {self.about.name}".encode()).hexdigest()
 
     def freeze(self, options: DataOptions) -> ItemSet:
-        return self.draw(options).freeze(options)
+        return self.draw(options).freeze(self.applicable(options))
 
     def dataset(self, options: DataOptions, validation: Source | None = None) -> Dataset:
-        drawn = self.draw(options).dataset(options, validation)
+        drawn = self.draw(options).dataset(self.applicable(options), validation)
         return Dataset.assemble(self, options, drawn.preparation, drawn.parts, drawn.notes, validation)
 
     def items_for(self, preparation: Preparation) -> Part:

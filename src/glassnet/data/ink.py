@@ -5,7 +5,7 @@ import numpy as np
 from glassnet.data.preparation import Array
 
 FAINTEST_INK = 0.06  # of the range from black to white
-THINNEST_STROKE, USUAL_STROKE = 0.09, 0.14  # of the digit's longer side; MNIST's are near the second
+THINNEST_STROKE, USUAL_STROKE = 0.09, 0.15  # of the digit's longer side
 
 
 def find_ink(grey: Array) -> Array:
@@ -109,4 +109,11 @@ def thicken(ink: Array) -> Array:
     if width >= THINNEST_STROKE * max(ink.shape):
         return ink
     reach = round((USUAL_STROKE * max(ink.shape) - width) / 2)
-    return np.ascontiguousarray(_largest_nearby(np.pad(ink, 2 * reach), reach))
+    # Growing by a square and then by a diamond makes an octagon, which is nearly a round pen.
+    square = round(0.4 * reach)
+    ink = _largest_nearby(np.pad(ink, 2 * reach), square)
+    for _ in range(reach - square):
+        ink = np.maximum.reduce(
+            [ink[1:-1, 1:-1], ink[:-2, 1:-1], ink[2:, 1:-1], ink[1:-1, :-2], ink[1:-1, 2:]]
+        )
+    return np.ascontiguousarray(ink)

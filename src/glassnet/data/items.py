@@ -93,6 +93,7 @@ class ItemSet(Source):
                 f"{self.about.name} is a validation set and cannot be trained on. "
                 "Choose another dataset and attach this one as its validation."
             )
+        options = self.applicable(options)
         rows = self._rows(options)
         if "train" not in rows:
             raise InputError(f"{self.about.name} has no training items. Add at least one.")
@@ -108,7 +109,7 @@ class ItemSet(Source):
 
     def _rows(self, options: DataOptions) -> dict[str, Array]:
         """The row numbers of each part: as declared, unless a split is asked for."""
-        if options.train_share is not None and "train_share" in self.adjustable:
+        if options.train_share is not None:
             classes = self.layout.classify(self.targets) if self.layout.class_names else None
             return split_rows(len(self), options.train_share, options.seed, classes)
         return {PART_NAMES[part]: np.flatnonzero(self.parts == part) for part in np.unique(self.parts)}
@@ -158,6 +159,7 @@ class ItemSet(Source):
         )
 
     def freeze(self, options: DataOptions) -> Self:
+        options = self.applicable(options)
         kept = DataOptions(
             features=options.features,
             scaling=options.scaling or self.default_options.scaling,
