@@ -1,6 +1,6 @@
 """Time from a CSV file's bytes to a dataset that is ready to train, and the memory that it takes.
 
-    python benchmarks/tables.py [ROWS ...]
+    python -m benchmarks.tables [ROWS ...]
 
 The yardstick is the standard library's `csv` module, which only cuts the same file into cells.
 """

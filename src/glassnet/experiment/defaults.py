@@ -48,10 +48,9 @@ def default_setup(data: Dataset) -> Setup:
 def _table_setup(data: Dataset, output: Layer, loss: str) -> Setup:
     """A penalty that fades as the table grows, and a stop once validation no longer improves."""
     rows = len(data.train)
-    hidden = (Layer(32, "relu"),) if rows < 2000 else (Layer(64, "relu"), Layer(32, "relu"))
-    settings = Settings(
-        loss=loss, learning_rate=0.003, batch_size=32 if rows < 20_000 else 128, l2=float(f"{0.5 / rows:.1g}")
-    )
+    hidden = (Layer(64, "relu"),) if rows < 2000 else (Layer(64, "relu"), Layer(32, "relu"))
+    l1 = min(0.005, float(f"{0.2 / rows:.1g}"))  # L1 rather than L2, since it shuts out useless columns
+    settings = Settings(loss=loss, learning_rate=0.003, batch_size=32 if rows < 20_000 else 128, l1=l1)
     patience = min(100, max(5, 30_000 // rows))
     return Setup(layers=(*hidden, output), settings=settings, epochs=2000, patience=patience)
 

@@ -187,3 +187,8 @@ def test_a_sparse_first_row_is_no_title():
     assert len(pasted("1,,,,a\n1,2,3,4,b\n3,4,5,6,a\n2,2,2,2,b")) == 4
     with pytest.raises(InputError, match="row 2 has 4 values, but 2 are expected"):
         pasted("x,y\n1,5,2,5\n2,5,3,1\n7,1,1,1").dataset()
+
+
+def test_a_target_too_large_for_the_network_is_refused():
+    with pytest.raises(InputError, match=r"y has 1e\+99, which is too large"):
+        table(x=X, y=[*X[1:], 1e99]).dataset(DataOptions(items=(0, 5)))

@@ -72,7 +72,7 @@ MESSY = {
     "titles": ("House prices, 2024\nExported:,2024-01-31\n\n" + CLEAN).encode(),
     "groups": ("House,House,Money\n" + CLEAN).encode(),
     "units": as_csv([ROWS[0], ["m²", "", "CHF"], *ROWS[1:]]).encode(),
-    "one unit": as_csv([ROWS[0], ["m²", "", ""], *ROWS[1:]]).encode(),
+    "one unit": as_csv([ROWS[0], ["m²", "-", "-"], *ROWS[1:]]).encode(),
     "total and footnote": (CLEAN + "500,Total,19579569\n\nSource: the land registry\n").encode(),
     "unlabelled total": as_csv(
         [*ROWS, [sum(r[0] for r in ROWS[1:]), "", sum(r[2] for r in ROWS[1:])]]

@@ -124,7 +124,7 @@ class _Top:
     def is_units(self, position: int) -> bool:
         row = self.rows[position]
         numbers, words = self._count(row)
-        only_words = words > 1 or words == _filled(row)
+        only_words = words > 1 or words == sum(not is_gap(cell) for cell in row) == 1
         return only_words and not numbers and self._count(self.rows[position + 1])[0] > 0
 
     def _is_title(self, row: list[str]) -> bool:

@@ -51,6 +51,8 @@ def prepare(
         columns=tuple(plan.columns),
         target_column=plan.target.name,
     )
+    if plan.task == "regression":
+        check_magnitudes(name, preparation.targets, plan.target.values[:, None])
     built = {
         part: build_part(
             preparation, _take(raw, rows), encode_target(preparation, plan.target.values[rows]), rows

@@ -14,7 +14,7 @@ from glassnet.errors import InputError
 MAX_SPARSE_AREA = 2_000_000  # beyond this, at least a tenth of a sheet's rectangle must be filled
 PIECE_BYTES = 1 << 22
 
-XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d{1,9})["'][^<>]*(?<!/)>""")
+XLSX_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,9})(\d{1,9})["'][^<>]*(?<!/)>(?!</)""")
 XLSX_SHARED_CELL = re.compile(rb"""\st=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
 
 
