@@ -13,6 +13,7 @@ from glassnet.service.identity import Who, fingerprint, identify, new_token
 from glassnet.service.limits import allowance, recount
 from glassnet.service.names import clean_name, free_name, name_key, new_id
 from glassnet.service.passwords import hash_password, is_password
+from glassnet.service.progress import adopt_progress
 from glassnet.service.refusals import Conflict, NotAllowed
 from glassnet.service.throttle import Throttle
 from glassnet.storage.database import Database
@@ -199,5 +200,6 @@ def _adopt(session: Session, guest: OwnerRow, user: OwnerRow) -> None:
     guest_tabs = session.scalars(select(WorkRow.tab).where(WorkRow.owner_id == guest.id)).all()
     session.execute(delete(WorkRow).where(WorkRow.owner_id == user.id, WorkRow.tab.in_(guest_tabs)))
     session.execute(update(WorkRow).where(WorkRow.owner_id == guest.id).values(owner_id=user.id))
+    adopt_progress(session, guest.id, user.id)
     remove_owner(session, guest)
     recount(session, user)

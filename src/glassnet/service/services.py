@@ -12,6 +12,7 @@ from glassnet.service.config import Config
 from glassnet.service.datasets import Datasets
 from glassnet.service.experiments import Drafts, Experiments
 from glassnet.service.links import Links
+from glassnet.service.progress import Progress
 from glassnet.storage.database import Database, sqlite_url
 
 DATABASE_FILE = "glassnet.sqlite"
@@ -37,6 +38,7 @@ class Services:
         self.experiments = Experiments(database, blobs, config.quotas)
         self.drafts = Drafts(database, blobs, config.quotas)
         self.links = Links(database, blobs, config.quotas)
+        self.progress = Progress(database)
         self.admin = Admin(database)
 
     def check_health(self) -> None:

@@ -105,3 +105,14 @@ class WorkRow(Row):
     uses: Mapped[list[UseRow]] = relationship(
         order_by=UseRow.position, cascade="all, delete-orphan", passive_deletes=True
     )
+
+
+class ProgressRow(Row):
+    """How far someone has come in one lesson. Steps count from 0."""
+
+    __tablename__ = "progress"
+
+    owner_id: Mapped[str] = mapped_column(ForeignKey("owners.id", ondelete="CASCADE"), primary_key=True)
+    lesson: Mapped[str] = mapped_column(primary_key=True)
+    step: Mapped[int]  # the one that was open last
+    done: Mapped[list[int]] = mapped_column(JSON)
