@@ -1,11 +1,16 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import io
 import sys
 
 import typer
 
 from glassnet.cli import admin
+from glassnet.cli.datasets import datasets
 from glassnet.cli.serve import serve
+from glassnet.cli.terminal import note
+from glassnet.cli.train import train
+from glassnet.cli.using import evaluate, predict
 from glassnet.errors import InputError
 
 app = typer.Typer(
@@ -15,6 +20,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["--help", "-h"]},
 )
 app.command()(serve)
+app.command()(datasets)
+app.command()(train)
+app.command()(evaluate)
+app.command()(predict)
 app.add_typer(admin.users, name="users", rich_help_panel="Running a server")
 for command in (admin.remove_dataset, admin.backup, admin.restore):
     app.command(rich_help_panel="Running a server")(command)
@@ -24,8 +33,29 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("--help", "-h")):
         arguments = ["serve", *arguments]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as standard error does
+    sys.exit(_run(arguments))
+
+
+def _run(arguments: list[str]) -> int:
+    """The exit status. Bad input of any kind gets one line and the status 2."""
     try:
-        app(arguments, prog_name="glassnet")
+        return app(arguments, prog_name="glassnet", standalone_mode=False) or 0
     except InputError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+        note(error)
+    except typer.TyperException as error:
+        if error.format_message():  # empty where the help has been shown instead
+            note(_usage_line(error))
+    except typer.Abort:
+        note("Nothing was changed.")
+    return 2
+
+
+def _usage_line(error: typer.TyperException) -> str:
+    """Typer's complaint, with the value that it could not read and where to find help."""
+    message = error.format_message().rstrip(".")
+    if isinstance(error, typer.BadParameter) and hasattr(cause := error.__cause__, "errors"):
+        message += f" (found {str(cause.errors()[0]['input'])[:40]!r})"
+    context = getattr(error, "ctx", None)
+    return f"{message}. See `{context.command_path if context else 'glassnet'} --help`."

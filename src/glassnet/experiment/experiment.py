@@ -9,6 +9,7 @@ import numpy as np
 
 from glassnet.data.dataset import Dataset, Source
 from glassnet.engine.network import Network
+from glassnet.engine.settings import require_whole
 from glassnet.errors import InputError
 from glassnet.experiment.defaults import configure, default_setup
 from glassnet.experiment.history import History
@@ -18,7 +19,8 @@ from glassnet.experiment.reshape import carry_weights
 from glassnet.experiment.runs import Recipe, Run, State, within_budget
 from glassnet.experiment.score import Score
 from glassnet.experiment.setup import Setup
-from glassnet.experiment.trainer import Trainer
+from glassnet.experiment.trainer import Best, Trainer
+from glassnet.experiment.writing import write_file
 
 
 class Experiment:
@@ -89,12 +91,15 @@ class Experiment:
 
     def run(self, epochs: int | None = None, progress: Callable[["Experiment"], None] | None = None) -> str:
         """Train for so many further epochs, or as the setup says. Returns why it stopped."""
-        if epochs is not None and epochs < 0:
-            raise InputError(f"epochs is {epochs}. Give 0 or more.")
+        if epochs is not None:
+            require_whole("The number of epochs", epochs, 0)
         further = self.setup.epochs if epochs is None else epochs
         if further is None:
             raise InputError("This experiment has no maximum of epochs. Say how many to train.")
         until = self.epoch + further
+        trainer, validation = self.trainer, self.data.validation
+        if self.epoch and trainer.best is None and validation is not None:  # reopened: these are to beat
+            trainer.best = Best(self.epoch, trainer.score(validation)[0], trainer.state())
         while not (stopped := self.advance(until, seconds=0.1, patient=epochs is None)):
             if progress:
                 progress(self)
@@ -193,9 +198,9 @@ class Experiment:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the experiment file."""
-        from glassnet.experiment.file import save
+        from glassnet.experiment.file import to_bytes
 
-        save(self, path)
+        write_file(path, to_bytes(self))
 
     @staticmethod
     def open(path: str | PathLike[str]) -> "Experiment":

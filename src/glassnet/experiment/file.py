@@ -93,20 +93,6 @@ def to_bytes(experiment: Experiment, with_data: bool = True) -> bytes:
     return safetensors.numpy.save(arrays | {"checksum": _checksum(arrays)})
 
 
-def save(experiment: Experiment, path: str | PathLike[str]) -> None:
-    """An older file at `path` is replaced only once the new one is whole."""
-    target = Path(path).expanduser()
-    partial = target.parent / f"{target.name}.partial"
-    try:
-        try:
-            partial.write_bytes(to_bytes(experiment))
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write {target}: {error.strerror}. Choose another place.") from None
-
-
 class ExperimentFile:
     """A file whose checksum and manifest have been checked."""
 

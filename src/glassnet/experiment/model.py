@@ -1,14 +1,16 @@
 """A model: preparation, network and class names. It predicts in the user's units, without the training data."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from glassnet.data import limits
 from glassnet.data.dataset import Dataset, Part, Source
+from glassnet.data.generated import Generated
 from glassnet.data.items import ItemSet
 from glassnet.data.load import Place, open_source, read_source
 from glassnet.data.options import DataOptions
@@ -18,28 +20,10 @@ from glassnet.data.tables import Table, raw_rows
 from glassnet.engine.network import Network
 from glassnet.errors import InputError
 from glassnet.experiment.labels import reencoded
+from glassnet.experiment.predictions import Predictions
 from glassnet.experiment.score import Score, score_outputs
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
-
-
-class Prediction(NamedTuple):
-    label: str | None  # the class name; None for regression
-    outputs: list[float]  # one per output neuron; for regression, in the user's units
-
-
-class Predictions(list[Prediction]):
-    """One prediction per row or picture. `notes` tell of gaps, unseen categories and the like."""
-
-    notes: tuple[str, ...] = ()
-
-    @property
-    def labels(self) -> list[str | None]:
-        return [prediction.label for prediction in self]
-
-    @property
-    def outputs(self) -> Array:
-        return np.array([prediction.outputs for prediction in self])
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +46,15 @@ class Model:
     def predict(self, inputs: Any) -> Predictions:
         """`inputs` is the path of a table, JSON file or picture, or rows: lists, dicts or an array."""
         if isinstance(inputs, str | PathLike):
-            path = Path(inputs)
+            path = Path(inputs).expanduser()
             if path.suffix.lower() in PICTURE_SUFFIXES:
                 return self.predict_file(path.name, limits.read_file(path))
             inputs = open_source(inputs)
         raw, notes = self._raw(inputs.source if isinstance(inputs, Dataset) else inputs)
         predictions = self.predict_raw(raw)
-        predictions.notes = tuple(notes)
-        return predictions
+        if len(lost := np.flatnonzero(~np.isfinite(predictions.outputs).all(axis=1))):
+            notes.append(f"The outputs are not finite for {len(lost):,} items, such as item {lost[0] + 1}.")
+        return replace(predictions, notes=tuple(notes))
 
     def predict_file(self, filename: str, content: bytes) -> Predictions:
         """The same for a file that is already in memory."""
@@ -92,41 +77,62 @@ class Model:
     def predict_raw(self, raw: Array) -> Predictions:
         """Raw rows, as `Preparation` describes them."""
         outputs = self.network.predict(self.preparation.encode(raw))
-        if self.preparation.task == "regression":
-            return Predictions(Prediction(None, row) for row in self.preparation.decode(outputs).tolist())
-        names = [self.preparation.class_names[index] for index in self.preparation.classify(outputs)]
-        return Predictions(map(Prediction, names, outputs.tolist()))
+        regression = self.preparation.task == "regression"
+        return Predictions(self.preparation, self.preparation.decode(outputs) if regression else outputs)
 
     def _raw(self, inputs: Any) -> tuple[Array, list[str]]:
         if isinstance(inputs, Table):
             return raw_rows(self.preparation, inputs)
-        if isinstance(inputs, Source):
-            items = inputs if isinstance(inputs, ItemSet) else inputs.freeze(inputs.default_options)
-            inputs = items.raw
-        elif hasattr(inputs, "to_dict"):  # a pandas DataFrame
-            inputs = inputs.to_dict("records")
         width = len(self.preparation.fields)
-        if isinstance(inputs, dict) or (width > 1 and len(inputs) and np.isscalar(inputs[0])):
+        if isinstance(inputs, Source):
+            items = inputs if isinstance(inputs, ItemSet) else inputs.freeze(self._options_for(inputs))
+            if items.raw.shape[1] != width or not len(items):
+                raise InputError(
+                    f"{items.about.name} has {len(items):,} items of {items.raw.shape[1]} inputs. "
+                    f"The model needs one or more items of {width}."
+                )
+            inputs = items.raw
+        elif hasattr(inputs, "to_dict"):  # from pandas: a frame of rows, or a series that is one row
+            inputs = inputs.to_dict("records") if inputs.ndim == 2 else inputs.to_dict()
+        if isinstance(inputs, Mapping) or not hasattr(inputs, "__len__"):
+            inputs = [inputs]
+        elif width > 1 and len(inputs) and (inputs[0] is None or np.isscalar(inputs[0])):
             inputs = [inputs]  # a single row
         numbers = isinstance(inputs, np.ndarray) and inputs.dtype.kind == "f" and inputs.shape[1:] == (width,)
-        if numbers and self.preparation.used_as_given and len(inputs) and np.isfinite(inputs).all():
+        if numbers and self.preparation.kind != "table" and len(inputs) and np.isfinite(inputs).all():
             return inputs, []
         return raw_rows(self.preparation, inputs)
 
+    def _options_for(self, source: Source) -> DataOptions:
+        return self.options if source.hash == self.source_hash else source.default_options
+
     def evaluate(self, data: Dataset | Place) -> Score:
         """Score the test rows of the data it trained on, the test part of other data, or else every row."""
+        return self.score(self.items_to_score(data)[0])
+
+    def items_to_score(self, data: Dataset | Place) -> tuple[Part, list[str]]:
+        """The items that `evaluate` scores, and notes on which they are."""
         source = data.source if isinstance(data, Dataset) else open_source(data)
-        if not (isinstance(data, Dataset) and "noise" in source.adjustable):  # generated as the caller chose
-            if source.hash != self.source_hash:
-                return self.score(source.items_for(self.preparation))
-            data = source.dataset(self.options)
-        same_shape = (len(data.preparation.fields), len(data.preparation.class_names)) == (
-            len(self.preparation.fields),
-            len(self.preparation.class_names),
-        )
-        if data.test is None or not same_shape:
-            return self.score(source.items_for(self.preparation))
-        return self.score(reencoded(data.test, data.preparation, self.preparation))
+        if isinstance(data, Dataset) and isinstance(source, Generated):
+            source = source.draw(data.options)  # the points that the caller chose
+        elif source.hash == self.source_hash:
+            own = source.dataset(self.options)
+            if own.test is None:
+                warning = (
+                    f"{own.name} has no test part, so the score includes the items that were trained on."
+                )
+                return source.items_for(self.preparation), [warning]
+            test = reencoded(own.test, own.preparation, self.preparation)
+            return test, [
+                f"Scored the {len(test):,} test items of {own.name}, which were kept out of training."
+            ]
+        part = source.items_for(self.preparation)
+        if not isinstance(source, Table):
+            return part, []
+        raw, notes = raw_rows(self.preparation, source)
+        if left_out := len(raw) - len(part):
+            notes.append(f"Left out the rows with no answer to compare with: {left_out:,}.")
+        return part, notes
 
     def score(self, part: Part) -> Score:
         """A fresh pass over items that have this model's preparation."""

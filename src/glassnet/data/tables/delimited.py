@@ -94,7 +94,9 @@ def write_csv(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str
     return output.getvalue()
 
 
-def _harmless(cell: object) -> str:
+def _harmless(cell: object) -> object:
+    if isinstance(cell, int | float):
+        return cell
     text = "" if cell is None else str(cell)
     if PLAIN_NUMBER.fullmatch(text):
         return text

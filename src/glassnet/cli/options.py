@@ -1,0 +1,82 @@
+"""The arguments and options that several commands share, and how their text is read."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from glassnet.cli.terminal import progress_bar
+from glassnet.errors import InputError
+
+if TYPE_CHECKING:
+    from glassnet.data.dataset import Source
+
+DATA_HELP = "A bundled name, a JSON, CSV or spreadsheet file, or a folder of IDX files."
+
+
+def _in(panel: str, metavar: str, help: str) -> Any:
+    return Option(metavar=metavar, help=help, rich_help_panel=panel, show_default=False)
+
+
+Data = Annotated[str, Argument(metavar="DATA", help=DATA_HELP)]
+ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A file from `train --out` or from the Lab.")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+
+Target = Annotated[str | None, _in("Data", "COLUMN", "The column to predict. By default the last.")]
+Task = Annotated[str | None, _in("Data", "KIND", "classification or regression.")]
+Validation = Annotated[str | None, _in("Data", "DATA", "Other data of the same shape to validate on.")]
+Items = Annotated[str | None, _in("Data", "START:END", "Train on this range only, such as 0:5000.")]
+Decimal = Annotated[str | None, _in("Data", "MARK", "A table's decimal mark: a point or a comma.")]
+
+Hidden = Annotated[str | None, _in("Network", "SIZES", "Neurons per hidden layer, such as 8,8, or none.")]
+Activation = Annotated[
+    str | None, _in("Network", "NAME", "linear, sigmoid, tanh, relu, prelu, sin, softmax, or a formula in x.")
+]
+OutputActivation = Annotated[str | None, _in("Network", "NAME", "The same, or step for a single neuron.")]
+
+Optimizer = Annotated[str | None, _in("Training", "NAME", "sgd, sgdm, nesterov, rmsprop or adam.")]
+Loss = Annotated[str | None, _in("Training", "NAME", "mse, half-sse, sce or bce.")]
+LearningRate = Annotated[float | None, _in("Training", "RATE", "How far each step moves the weights.")]
+Momentum = Annotated[float | None, _in("Training", "SHARE", "From 0 to 1, for sgdm, nesterov and rmsprop.")]
+BatchSize = Annotated[int | None, _in("Training", "N", "Items per step; 0 for all of them.")]
+Penalty = Annotated[float | None, _in("Training", "RATE", "A penalty on the size of the weights.")]
+Epochs = Annotated[int | None, _in("Training", "N", "Passes over the data; with --resume, further ones.")]
+MinError = Annotated[float | None, _in("Training", "LOSS", "Stop once an epoch's loss is below this.")]
+Seed = Annotated[int | None, _in("Training", "N", "Seeds the weights, the shuffling and the data's split.")]
+
+
+def hidden_sizes(text: str) -> list[int]:
+    """Read "8,8". No hidden layer is "none", "0" or nothing."""
+    if text.strip().lower() in ("", "0", "none"):
+        return []
+    if not re.fullmatch(r"\s*\d{1,9}(\s*,\s*\d{1,9})*[\s,]*", text):
+        raise InputError(f"--hidden is {text[:40]!r}. Give each layer's neurons, such as 8,8, or none.")
+    return [int(size) for size in re.findall(r"\d+", text)]
+
+
+def item_range(text: str) -> tuple[int, int]:
+    """Read "0:5000" or ":5000"."""
+    if not (found := re.fullmatch(r"\s*(\d{0,12})\s*:\s*(\d{1,12})\s*", text)):
+        raise InputError(f"--items is {text[:40]!r}. Give the start and the end, such as 0:5000.")
+    return int(found[1] or 0), int(found[2])
+
+
+def read_data(place: str) -> "Source":
+    """Open DATA, and show the progress of a download."""
+    from glassnet.data.downloads import DOWNLOADS, download
+    from glassnet.data.load import open_source
+
+    if place in DOWNLOADS:
+        with progress_bar(f"Downloading {place}") as report:
+            download(place, lambda share: report(share, f"Downloading {place}"))
+    with progress_bar(f"Reading {place}"):
+        return open_source(place)
+
+
+def start_engine() -> None:
+    """Load the compiled engine. The first time, it compiles."""
+    from glassnet.engine.warmup import warm_up
+
+    with progress_bar("Starting") as report:
+        warm_up(report)
