@@ -22,6 +22,7 @@ from glassnet.web import pages
 from glassnet.web.account_routes import account_routes
 from glassnet.web.cookie import TokenCookie
 from glassnet.web.static_files import StaticCache
+from glassnet.web.transfers import transfer_routes
 
 STATIC_FOLDER = Path(__file__).parent / "static"
 STATUS_OF = {LoggedOut: 401, NotAllowed: 403, NotFound: 404, Conflict: 409, TooOften: 429}
@@ -38,6 +39,7 @@ class Application:
         api.add_exception_handler(RequestValidationError, _refuse_malformed)
         api.add_api_route("/health", self._health, methods=["GET", "HEAD"])
         api.include_router(account_routes(services.accounts))
+        api.include_router(transfer_routes())
         api.mount("/static", StaticFiles(directory=STATIC_FOLDER))
         pages.register(api, services)
         ui.run_with(
