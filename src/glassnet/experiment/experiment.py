@@ -140,7 +140,7 @@ class Experiment:
 
     # Editing
 
-    def change(self, setup: Setup, data: Dataset | None = None) -> None:
+    def change(self, setup: Setup, data: Dataset | None = None, removed_layer: int | None = None) -> None:
         """Go on with other settings, layers or data, keeping every weight that still has a place.
 
         A network that has neither trained nor been edited is drawn from the seed again, so that the setup
@@ -155,7 +155,7 @@ class Experiment:
         else:
             old, inputs, seconds = self.trainer, self.data.preparation.input_names, self.seconds
             self.start(setup, data, history=old.history)
-            carry_weights(old.net, self.network, inputs, self.data.preparation.input_names)
+            carry_weights(old.net, self.network, inputs, self.data.preparation.input_names, removed_layer)
             self.trainer.epoch, self.seconds = old.epoch, seconds
 
     def reset(self, setup: Setup | None = None, data: Dataset | None = None) -> None:

@@ -7,20 +7,23 @@ import numpy as np
 from glassnet.engine.network import Network
 
 
-def carry_weights(old: Network, new: Network, old_inputs: Sequence[str], new_inputs: Sequence[str]) -> None:
+def carry_weights(
+    old: Network, new: Network, old_inputs: Sequence[str], new_inputs: Sequence[str], removed: int | None = None
+) -> None:
     """Copy every weight and bias whose two ends exist in both networks. Inputs are matched by name.
 
-    Hidden layers are matched from the left, and the output layer with the output layer.
+    Hidden layers are matched from the left, skipping a `removed` one, and the output layer with the output layer.
     """
     positions = {name: position for position, name in enumerate(old_inputs)}
-    pairs = [(i, i) for i in range(min(len(old.layers), len(new.layers)) - 1)]
-    for source, target in [*pairs, (len(old.layers) - 1, len(new.layers) - 1)]:
+    kept = [i for i in range(len(old.layers) - 1) if i != removed]
+    pairs = [*zip(kept, range(len(new.layers) - 1), strict=False), (len(old.layers) - 1, len(new.layers) - 1)]
+    for source, target in pairs:
         before, after = old.weights[source], new.weights[target]
         neurons = min(before.shape[1], after.shape[1])
         if old.layers[source].bias and new.layers[target].bias:
             new.biases[target][:neurons] = old.biases[source][:neurons]
-        if source != target:
-            continue  # the output layer now listens to other neurons
+        if (source - 1, target - 1) not in [(-1, -1), *pairs]:
+            continue  # the layer now listens to other neurons
         if target == 0:
             rows = np.array(
                 [(i, positions[name]) for i, name in enumerate(new_inputs) if name in positions], int

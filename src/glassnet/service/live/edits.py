@@ -134,10 +134,12 @@ def add_layer(bench: Workbench) -> None:
 
 
 def remove_layer(bench: Workbench, index: int = -1) -> None:
-    with bench.holding() as experiment:
-        hidden = experiment.setup.hidden
-        if hidden:
-            set_hidden(bench, [layer for at, layer in enumerate(hidden) if at != index % len(hidden)])
+    with bench.editing() as experiment:
+        if not (hidden := experiment.setup.hidden):
+            raise InputError("There is no hidden layer left to remove.")
+        index %= len(hidden)
+        layers = tuple(layer for at, layer in enumerate(experiment.setup.layers) if at != index)
+        experiment.change(check_size(experiment.setup.but(layers=layers), experiment.data), removed_layer=index)
 
 
 def set_weight(bench: Workbench, layer: int, source: int, neuron: int, value: float) -> None:
