@@ -9,7 +9,7 @@ from glassnet.data.dataset import Dataset
 from glassnet.data.options import DataOptions
 from glassnet.engine.settings import Init, Layer, Settings
 from glassnet.errors import InputError, require_choice
-from glassnet.experiment.defaults import default_setup
+from glassnet.experiment.defaults import lab_setup
 from glassnet.experiment.playground import from_playground
 from glassnet.experiment.setup import Setup
 from glassnet.records import plain_errors
@@ -62,7 +62,7 @@ def read_address(text: str) -> Address:
     source = bundled(values["data"])
     with plain_errors():
         data = source.dataset(_options(source.default_options, values))
-        setup = _setup(values, lists["layer"]) if "layer" in lists else default_setup(data)
+        setup = _setup(values, lists["layer"]) if "layer" in lists else lab_setup(data)
     shown, hidden = (frozenset(_items(values.get(key, ""))) for key in ("show", "hide"))
     return Address(data, setup, shown, hidden)
 

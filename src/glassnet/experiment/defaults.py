@@ -45,6 +45,12 @@ def default_setup(data: Dataset) -> Setup:
     return setup.output_suited_to_loss() if preset.settings else setup.loss_suited_to_output()
 
 
+def lab_setup(data: Dataset, setup: Setup | None = None) -> Setup:
+    """On points that are drawn at random, as in the Playground, training goes on until it is paused."""
+    setup = setup or default_setup(data)
+    return setup.but(epochs=None) if "noise" in data.source.adjustable else setup
+
+
 def _table_setup(data: Dataset, output: Layer, loss: str) -> Setup:
     """A penalty that fades as the table grows, and a stop once validation no longer improves."""
     rows = len(data.train)

@@ -57,8 +57,11 @@ class Evidence:
         if len(losses) < FEWEST_EPOCHS or epochs[-1] * batches < FEWEST_STEPS:
             return False
         quarter = len(losses) // 4
-        flat = np.mean(losses[-quarter:]) > 0.985 * np.mean(losses[-2 * quarter : -quarter])
-        return bool(flat) and self.skill < 0.75
+        earlier, lately = losses[-2 * quarter : -quarter], losses[-quarter:]
+        jitter = 2 * np.std(np.diff(lately)) / np.sqrt(quarter) if quarter > 5 else 0.0
+        return (
+            bool(earlier.mean() - lately.mean() < max(0.015 * earlier.mean(), jitter)) and self.skill < 0.75
+        )
 
     @cached_property
     def neighbours_do_better(self) -> bool:

@@ -117,7 +117,7 @@ class Page:
         element.on(
             event,
             lambda e: self.do(action, *e.args["all"]),
-            js_handler="(...all) => emit({all})",
+            js_handler="(...all) => emit({all: all.filter((value) => value !== undefined)})",
             throttle=throttle,
         )
 

@@ -15,19 +15,13 @@ from glassnet.engine.optimizers import OPTIMIZERS
 from glassnet.engine.settings import Init, Layer, count_parameters
 from glassnet.errors import InputError
 from glassnet.experiment.address import Address
-from glassnet.experiment.defaults import carried_over, configure, default_setup
+from glassnet.experiment.defaults import carried_over, configure, default_setup, lab_setup
 from glassnet.experiment.experiment import Experiment
 from glassnet.experiment.setup import Setup
 from glassnet.service.live.workbench import Workbench
 
 MOST_PARAMETERS = 3_000_000  # in the Lab, where memory and processor are shared
 LARGEST_WEIGHT = 1e30
-
-
-def lab_setup(data: Dataset, setup: Setup | None = None) -> Setup:
-    """On points that are drawn at random, as in the Playground, training goes on until it is paused."""
-    setup = setup or default_setup(data)
-    return setup.but(epochs=None) if "noise" in data.source.adjustable else setup
 
 
 def check_size(setup: Setup, data: Dataset) -> Setup:
@@ -105,7 +99,7 @@ def adopt_preset(
 def set_layer(bench: Workbench, index: int, **changes: Any) -> str | None:
     with bench.editing() as experiment:
         old = experiment.setup
-        if not 0 <= index < len(old.layers):
+        if not -1 <= index < len(old.layers):
             raise InputError("That layer has been removed.")
         setup = old.with_layer(index, **changes).loss_suited_to_output()
         _change(experiment, setup)
@@ -139,7 +133,9 @@ def remove_layer(bench: Workbench, index: int = -1) -> None:
             raise InputError("There is no hidden layer left to remove.")
         index %= len(hidden)
         layers = tuple(layer for at, layer in enumerate(experiment.setup.layers) if at != index)
-        experiment.change(check_size(experiment.setup.but(layers=layers), experiment.data), removed_layer=index)
+        experiment.change(
+            check_size(experiment.setup.but(layers=layers), experiment.data), removed_layer=index
+        )
 
 
 def set_weight(bench: Workbench, layer: int, source: int, neuron: int, value: float) -> None:

@@ -24,9 +24,8 @@ export default defineComponent({
         <input type="checkbox" v-model="typed" v-bind="described" @change="commit" />{{ label }}
       </label>
       <template v-else>
-        <label :for="id" :class="{ unseen: unlabelled }">
-          {{ label }}<output v-if="kind === 'range'" aria-hidden="true">{{ options[+typed]?.[1] }}</output>
-        </label>
+        <label :for="id" :class="{ unseen: unlabelled }">{{ label }}</label>
+        <span v-if="kind === 'range'" class="reading" aria-hidden="true">{{ options[+typed]?.[1] }}</span>
         <select v-if="kind === 'select'" :id="id" class="entry" v-model="typed" v-bind="described" @change="commit">
           <template v-for="[group, members] in groups">
             <optgroup v-if="group" :label="group"><option v-for="o in members" :value="o[0]">{{ o[1] }}</option></optgroup>

@@ -76,7 +76,7 @@ def curves(look: Look, ask: Ask) -> dict[str, Any]:
             lines.append(line | {"x": earlier["epoch"][within], "y": earlier[f"train_{measure}"][within]})
     marks = [{"x": best.epoch, "label": "best", "colour": "accent"}] if (best := trainer.best) else []
     if (
-        len(trainer.history)
+        len(rows["epoch"])
         and trainer.epoch < rows["epoch"][-1]
         and not (best and best.epoch == trainer.epoch)
     ):

@@ -11,6 +11,7 @@ from glassnet.data.bundled import BUNDLED, bundled
 from glassnet.data.dataset import Source
 from glassnet.errors import InputError
 from glassnet.experiment.address import read_address
+from glassnet.experiment.defaults import lab_setup
 from glassnet.experiment.experiment import Experiment
 from glassnet.service.live import edits
 from glassnet.service.live.benches import Busy, experiment_of
@@ -83,4 +84,4 @@ def _earlier(page: Page, arrival: Arrival) -> Workbench | None:
 def _fresh(page: Page) -> Workbench:
     source = bundled(FIRST_DATASET)
     data = source.dataset(source.default_options)
-    return page.site.benches.create(page.token, Experiment(data, edits.lab_setup(data)))
+    return page.site.benches.create(page.token, Experiment(data, lab_setup(data)))

@@ -13,7 +13,7 @@ from glassnet.data.bundled import BUNDLED, bundled
 from glassnet.data.dataset import Dataset
 from glassnet.data.downloads import download, is_downloaded
 from glassnet.errors import InputError
-from glassnet.experiment.defaults import default_setup
+from glassnet.experiment.defaults import default_setup, lab_setup
 from glassnet.insight.fields import Window, levels, plane_inputs
 from glassnet.service.live import edits
 from glassnet.web.components.drawing import Thumbnails
@@ -97,7 +97,7 @@ async def choose_dataset(lab: Lab, name: str) -> None:
 
     def choose() -> None:
         edits.choose_source(lab.bench, source_named(lab, name))
-        usual = edits.lab_setup(lab.data, default_setup(lab.bench.experiment.given_data))
+        usual = lab_setup(lab.data, default_setup(lab.bench.experiment.given_data))
         lab.offering = usual.with_settings(seed=lab.setup.settings.seed) != lab.setup
 
     await lab.do(choose)

@@ -1,0 +1,159 @@
+"""A simulated student: the same requests, events and frames as a browser in the Lab, with nothing drawn."""
+
+import asyncio
+import json
+import re
+import struct
+import time
+from collections.abc import Callable
+from typing import Any
+
+import aiohttp
+
+# What the Lab's components watch when it opens. The ids are the names.
+WATCHES: dict[str, dict[str, Any]] = {
+    name: {"feed": name}
+    for name in ("clock", "shape", "wires", "pictures", "lights", "status", "scores", "timeline")
+} | {"curves": {"feed": "curves", "measure": "loss", "log": False}}
+ON_A_PLANE = {
+    "points": {"feed": "points", "wide": False, "held_out": False},
+    "map": {"feed": "map", "wide": False},
+}
+BY_HAND = {"answer": {"feed": "answer"}}
+
+
+class Student:
+    def __init__(self, url: str, fragment: str) -> None:
+        self.url, self.fragment = url, fragment
+        self.session = aiohttp.ClientSession(
+            url, cookie_jar=aiohttp.CookieJar(unsafe=True), headers={"Origin": url}
+        )
+        self.elements: dict[str, dict[str, Any]] = {}
+        self.frames = self.received_bytes = self.edits_seen = 0
+        self.header = b"{}"  # of the latest frame with scores
+        self.stalled = False  # a stalled tab paints nothing, so it acknowledges nothing
+        self._next_message = 0
+        self._news = asyncio.Event()
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def arrive(self, assets: list[str] | None = None) -> float:
+        """Load the page and its files, and open both sockets. Returns the seconds until the first frame."""
+        began = time.perf_counter()
+        page = await (await self.session.get("/")).text()
+        for path in assets or []:
+            await (await self.session.get(path, auto_decompress=False)).read()
+        self.elements = json.loads(re.findall(r"String\.raw`(.*?)`", page)[0])
+        self._client = re.findall(r"client_id['\"]: ['\"]([\w-]+)", page)[0]
+        await self.connect_page()
+        await self.send(
+            self.find(remembered=True),
+            "arrive",
+            {"bench": None, "duplicate": False, "fragment": self.fragment, "known": False},
+        )
+        await self.until(lambda: self.elements[self.find(remembered=True)]["props"].get("bench"))
+        await self.connect_frames()
+        await self.until(lambda: self.frames)
+        return time.perf_counter() - began
+
+    async def connect_page(self) -> None:
+        query = {
+            "client_id": self._client,
+            "tab_id": self._client,
+            "document_id": self._client,
+            "implicit_handshake": "true",
+        }
+        query |= {"next_message_id": str(self._next_message), "EIO": "4", "transport": "websocket"}
+        self._page = await self.session.ws_connect("/_nicegui_ws/socket.io/", params=query)
+        await self._page.receive()
+        await self._page.send_str("40")
+        assert (await self._page.receive_str()).startswith(("40", "42")), "The page's socket was refused"
+        self._tasks.append(asyncio.create_task(self._follow_page()))
+
+    async def connect_frames(self) -> None:
+        bench = self.elements[self.find(remembered=True)]["props"]["bench"]
+        self._socket = await self.session.ws_connect(f"/frames/{bench}")
+        await self._socket.send_json(
+            {"watch": WATCHES | (BY_HAND if "mnist" in self.fragment else ON_A_PLANE)}
+        )
+        self._tasks.append(asyncio.create_task(self._follow_frames()))
+
+    async def _follow_page(self) -> None:
+        async for message in self._page:
+            self.received_bytes += len(message.data)
+            if message.data == "2":
+                await self._page.send_str("3")
+            elif message.data.startswith("42"):
+                kind, content = json.loads(message.data[2:])
+                self._next_message = content.pop("_id") + 1
+                if kind == "update":
+                    self.elements = {
+                        id: element for id, element in (self.elements | content).items() if element
+                    }
+                await self._emit("ack", {"next_message_id": self._next_message})
+                self._news.set()
+
+    async def _follow_frames(self) -> None:
+        count = 0
+        async for message in self._socket:
+            header = message.data[4 : 4 + struct.unpack_from("<I", message.data)[0]]
+            self.frames, count = self.frames + 1, count + 1
+            self.received_bytes += len(message.data)
+            self.edits_seen += b'"shape"' in header
+            if b'"scores"' in header:
+                self.header = header
+                self._news.set()
+            if count % 3 == 0 and not self.stalled:
+                await self._socket.send_str('{"ack":3}')
+
+    async def until(self, condition: Callable[[], object], seconds: float = 60) -> None:
+        async with asyncio.timeout(seconds):
+            while not condition():
+                self._news.clear()
+                await self._news.wait()
+
+    def find(self, text: str | None = None, **props: Any) -> str:
+        """The id of the first element with this text and these props."""
+        return next(
+            id
+            for id, element in self.elements.items()
+            if element.get("text") == text and props.items() <= element.get("props", {}).items()
+        )
+
+    async def _emit(self, kind: str, content: dict[str, Any]) -> None:
+        await self._page.send_str("42" + json.dumps([kind, content | {"client_id": self._client}]))
+
+    async def send(self, id: str, event: str, *args: Any) -> None:
+        listener = next(
+            known["listener_id"] for known in self.elements[id]["events"] if known["type"] == event
+        )
+        await self._emit(
+            "event", {"id": int(id), "listener_id": listener, "args": list(map(json.dumps, args))}
+        )
+
+    async def press(self, text: str) -> None:
+        await self.send(self.find(text), "click")
+
+    async def set_rate(self, rate: str) -> float:
+        """Returns the seconds until both the control and the drawings have the new value."""
+        control, edits, began = self.find(label="Learning rate"), self.edits_seen, time.perf_counter()
+        await self.send(control, "commit", rate)
+        await self.until(lambda: self.elements[control]["props"]["value"] == rate and self.edits_seen > edits)
+        return time.perf_counter() - began
+
+    @property
+    def epoch(self) -> int:
+        return int(json.loads(self.header).get("clock", {}).get("epoch", 0))
+
+    @property
+    def test_accuracy(self) -> float:
+        score = json.loads(self.header)["scores"]["rows"][-1]["score"]
+        return float(score.removesuffix("%")) / 100 if score.endswith("%") else 0.0
+
+    async def disconnect(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(self._page.close(), self._socket.close())
+
+    async def leave(self) -> None:
+        await self.disconnect()
+        await self.session.close()
