@@ -1,8 +1,8 @@
 """Time the engine beside its peers on one core.
 
-    python -m benchmarks.engine                         everything, in a few minutes
-    python -m benchmarks.engine spiral random:0-4 --peers jax
-    python -m benchmarks.engine --cpu haswell           as compiled for a plain AVX2 CPU
+python -m benchmarks.engine                         everything, in a few minutes
+python -m benchmarks.engine spiral random:0-4 --peers jax
+python -m benchmarks.engine --cpu haswell           as compiled for a plain AVX2 CPU
 """
 
 import argparse
@@ -53,8 +53,13 @@ def race(work: "Workload", peers: list[str], seconds: float) -> tuple[float, flo
         for name, train in contenders.items():
             if once[name] < max(seconds, 10 * min(once.values())):  # one far behind needs no more rounds
                 epochs = max(1, round(seconds * speeds[name] / len(work.inputs)))
-                speeds[name] = max(speeds[name], epochs * len(work.inputs) / seconds_for(partial(train, epochs)))
-    ours, best = speeds["glassnet"], max((speeds[name] for name in peers if name in speeds), default=float("nan"))
+                speeds[name] = max(
+                    speeds[name], epochs * len(work.inputs) / seconds_for(partial(train, epochs))
+                )
+    ours, best = (
+        speeds["glassnet"],
+        max((speeds[name] for name in peers if name in speeds), default=float("nan")),
+    )
     figures = "  ".join(f"{name} {speeds[name]:,.0f}/s (loss {losses[name]:.4f})" for name in contenders)
     print(f"{ours / best:5.1f}x  {work.name}: {figures}", flush=True)
     if any(abs(loss / losses["glassnet"] - 1) > 0.02 for loss in losses.values()):
@@ -85,9 +90,13 @@ def prediction() -> None:
     peer = onnx_predictor(net)
     for images, repeats in ((gn.load("mnist").train.inputs, 3), (work.inputs[:1], 3000)):
         np.testing.assert_allclose(net.predict(images), peer(images), atol=1e-5)
-        rounds = [[seconds_for(partial(each, images), repeats) for each in (net.predict, peer)] for _ in range(5)]
+        rounds = [
+            [seconds_for(partial(each, images), repeats) for each in (net.predict, peer)] for _ in range(5)
+        ]
         ours, theirs = np.min(rounds, axis=0) * 1e6
-        print(f"{theirs / ours:5.1f}x  predict {len(images):,}: glassnet {ours:,.1f} µs  onnxruntime {theirs:,.1f} µs")
+        print(
+            f"{theirs / ours:5.1f}x  predict {len(images)}: glassnet {ours:.1f}, onnxruntime {theirs:.1f} µs"
+        )
 
 
 def new_network(peers: list[str]) -> None:
@@ -102,7 +111,9 @@ def new_network(peers: list[str]) -> None:
             start = time.perf_counter()
             loss = make(work)(1000)
             times[name] = time.perf_counter() - start, loss
-    figures = "  ".join(f"{name} {spent * 1e3:,.1f} ms (loss {loss:.4f})" for name, (spent, loss) in times.items())
+    figures = "  ".join(
+        f"{name} {spent * 1e3:,.1f} ms (loss {loss:.4f})" for name, (spent, loss) in times.items()
+    )
     ours = times.pop("glassnet")[0]
     print(f"{min(times.values(), default=[float('nan')])[0] / ours:5.1f}x  new 2-2-1 network: {figures}")
 
@@ -117,9 +128,9 @@ def dead_relus() -> None:
     trainer.run(1)
     trainer.net.biases[0][::2] = -1000
     early = min(seconds_for(partial(trainer.run, steps=100)) for _ in range(5))
-    trainer.run(steps=100_000)  # v shrinks by 0.999 a step, and needs this long to get below 1e-38
+    trainer.run(steps=100_000)  # by then v has shrunk past 1e-38
     late = min(seconds_for(partial(trainer.run, steps=100)) for _ in range(5))
-    print(f"{early / late:5.2f}x  speed after {trainer.steps:,} steps with dead ReLUs, against the start")
+    print(f"{early / late:5.2f}x  dead ReLUs: speed after {trainer.steps:,} steps, against the start")
 
 
 def share_of_peak(work: "Workload", items_a_second: float) -> None:
@@ -127,7 +138,7 @@ def share_of_peak(work: "Workload", items_a_second: float) -> None:
 
     peak = peak_multiply_adds()
     dense, needed = (count * items_a_second / peak for count in multiply_adds(work))
-    print(f"        of the core's {2 * peak / 1e9:.0f} GFLOP/s: {dense:.0%} counting zeros, {needed:.0%} without")
+    print(f"        of a peak {2 * peak / 1e9:.0f} GFLOP/s: {dense:.0%} counting zeros, {needed:.0%} without")
 
 
 def main() -> None:

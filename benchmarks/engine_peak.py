@@ -37,7 +37,7 @@ def peak_multiply_adds() -> float:
 
 
 def multiply_adds(work: Workload) -> tuple[float, float]:
-    """In the three matrix products of one item after five epochs: all, and those with a non-zero left factor."""
+    """In one item's matrix products after five epochs: all, and those with a non-zero left factor."""
     net = work.network()
     gn.Trainer(net, gn.Dataset(work.inputs, work.targets), work.settings).run(5)
     shares = [np.mean(values != 0) for values in (work.inputs, *net.activations(work.inputs))]

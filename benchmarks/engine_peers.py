@@ -71,7 +71,9 @@ def jax(work: Workload) -> Train:
 
     def step(state: Any, batch: Any) -> Any:
         flat, memory, count = state
-        loss, slopes = jax.value_and_grad(lambda p: _loss(work, library, zip(p[::2], p[1::2], strict=True), *batch))(flat)
+        loss, slopes = jax.value_and_grad(
+            lambda p: _loss(work, library, zip(p[::2], p[1::2], strict=True), *batch)
+        )(flat)
         moved = [_jax_update(work, count + 1, *each) for each in zip(flat, slopes, memory, strict=True)]
         return ([w for w, _ in moved], [m for _, m in moved], count + 1), loss
 
@@ -107,10 +109,20 @@ def pytorch(work: Workload) -> Train:
         "sce": functional.cross_entropy,
     }
     net, settings = work.network(), work.settings
-    pairs = [[torch.tensor(a, requires_grad=True) for a in pair] for pair in zip(net.weights, net.biases, strict=True)]
-    sgd = partial(torch.optim.SGD, momentum=settings.momentum, nesterov=settings.optimizer == "nesterov", fused=True)
-    others = {"adam": partial(torch.optim.Adam, fused=True), "rmsprop": partial(torch.optim.RMSprop, alpha=0.9)}
-    optimizer = others.get(settings.optimizer, sgd)([p for pair in pairs for p in pair], settings.learning_rate)
+    pairs = [
+        [torch.tensor(a, requires_grad=True) for a in pair]
+        for pair in zip(net.weights, net.biases, strict=True)
+    ]
+    sgd = partial(
+        torch.optim.SGD, momentum=settings.momentum, nesterov=settings.optimizer == "nesterov", fused=True
+    )
+    others = {
+        "adam": partial(torch.optim.Adam, fused=True),
+        "rmsprop": partial(torch.optim.RMSprop, alpha=0.9),
+    }
+    optimizer = others.get(settings.optimizer, sgd)(
+        [p for pair in pairs for p in pair], settings.learning_rate
+    )
     inputs, targets = map(torch.from_numpy, work.batches())
     batches = list(zip(inputs, targets.argmax(2) if settings.loss == "sce" else targets, strict=True))
 
@@ -176,7 +188,10 @@ def onnx_predictor(net: "gn.Network") -> Callable[[Any], Any]:
 
     nodes, constants = [], []
     for i, layer in enumerate(net.layers):
-        constants += [numpy_helper.from_array(net.weights[i].copy(), f"W{i}"), numpy_helper.from_array(net.biases[i], f"b{i}")]
+        constants += [
+            numpy_helper.from_array(net.weights[i].copy(), f"W{i}"),
+            numpy_helper.from_array(net.biases[i], f"b{i}"),
+        ]
         nodes.append(helper.make_node("Gemm", [f"a{i}", f"W{i}", f"b{i}"], [f"z{i}"]))
         nodes.append(helper.make_node(layer.activation.title(), [f"z{i}"], [f"a{i + 1}"]))
     ends = [

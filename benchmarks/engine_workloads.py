@@ -46,7 +46,9 @@ def named(name: str) -> Workload:
         part = gn.load("spiral").train
         inputs = part.raw if name == "spiral" else np.column_stack([f(part.raw) for f in FEATURES.values()])
         layers = _layers([8] * (2 if name == "spiral" else 6), "tanh", 1, "tanh")
-        return _workload(name, inputs, part.targets, layers, optimizer="sgd", learning_rate=0.01, batch_size=10)
+        return _workload(
+            name, inputs, part.targets, layers, optimizer="sgd", learning_rate=0.01, batch_size=10
+        )
     if name == "compare":
         part, layers = gn.load("greater-than").train, _layers([4, 4, 4], "prelu", 1, "sigmoid")
         choices = {"optimizer": "nesterov", "learning_rate": 0.002, "momentum": 0.7, "batch_size": 1}
@@ -54,7 +56,9 @@ def named(name: str) -> Workload:
     part = gn.load("mnist").train
     if name == "mnist-online":
         layers = _layers([70, 35], "sigmoid", 10, "sigmoid")
-        return _workload(name, part.inputs, part.targets, layers, optimizer="sgd", learning_rate=1.5, batch_size=1)
+        return _workload(
+            name, part.inputs, part.targets, layers, optimizer="sgd", learning_rate=1.5, batch_size=1
+        )
     hidden, batch_size = {"mnist-adam": ([128], 32), "mnist-wide": ([512, 256], 256)}[name]
     layers = _layers(hidden, "relu", 10, "softmax")
     return _workload(name, part.inputs, part.targets, layers, loss="sce", batch_size=batch_size)

@@ -19,8 +19,8 @@ def likely_cause(net: Network, inputs: Floats, targets: Floats, settings: Settin
         return "A weight is not a finite number. Correct it, or reset the network."
     if rate * settings.l2 >= 2:
         return (
-            f"The L2 penalty is too strong: rate × penalty is {rate * settings.l2:g}, and from 2 up every step "
-            "flips the weights and makes them larger. Lower the penalty or the learning rate."
+            f"The L2 penalty is too strong: rate × penalty is {rate * settings.l2:g}, and from 2 up every "
+            "step flips the weights and makes them larger. Lower the penalty or the learning rate."
         )
     formulas = [layer.activation for layer in net.layers if layer.activation not in ACTIVATIONS]
     if formulas and (broken := _broken_formula(net, inputs[::spacing], targets[::spacing], settings)):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -155,8 +156,10 @@ def _rows(values: ArrayLike, columns: int, name: str) -> Floats:
     try:
         rows = np.ascontiguousarray(values, np.float32)
     except (TypeError, ValueError):
+        listed = values if isinstance(values, list | tuple) else []
+        row = next((number for number, row in enumerate(listed, 1) if not _is_row(row, columns)), 1)
         raise InputError(
-            f"The {name} are not rows of numbers. Give {columns} numbers for each item."
+            f"Row {row} of the {name} does not fit. Give {columns} numbers for each item."
         ) from None
     if rows.ndim != 2 or rows.shape[1] != columns:
         raise InputError(
@@ -164,6 +167,10 @@ def _rows(values: ArrayLike, columns: int, name: str) -> Floats:
             f"Give one row of {columns} for each item."
         )
     return rows
+
+
+def _is_row(row: Any, columns: int) -> bool:
+    return np.iterable(row) and [isinstance(value, Real) for value in row] == [True] * columns
 
 
 def _weight_range(init: Init, inputs: int, neurons: int) -> tuple[float, float]:

@@ -50,12 +50,13 @@ def arrange(order: int, count: int, shuffle: int, key: int) -> None:
 
 
 @emitted
-def _copy_row(target: Matrix, row: int, source: int, item: int) -> None:
+def _copy_row(target: Matrix, row: int, source: int, item: int, upcoming: int) -> None:
     columns = target.columns
     to, start = target.address + row * target.stride * FLOAT_BYTES, source + item * columns * FLOAT_BYTES
     last = (columns - 1) & -LANES
     for j in loop(0, last, LANES):
         store(to, j, load(start, j))
+        emit.prefetch(source, upcoming * columns + j)
     store(to, last, load_some(start, last, columns - last))
 
 
@@ -66,9 +67,10 @@ def gather(net: Net, items: Items, order: int, first: int, n: int) -> None:
     x = layer_at(net, 0).x
     for row in range(n):
         item = read_integer(order, first + row) if order else first + row
-        _copy_row(x, row, items.inputs, item)
+        upcoming = read_integer(order, min(first + row + 1, items.count - 1)) if order else item + 1
+        _copy_row(x, row, items.inputs, item, upcoming)
         if items.targets:
-            _copy_row(net.targets, row, items.targets, item)
+            _copy_row(net.targets, row, items.targets, item, upcoming)
 
 
 @emitted

@@ -30,7 +30,7 @@ Report = Callable[[float, str], None]
 
 _C_TYPES: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, None: None}
 _NUMBA_TYPES: dict[Any, Any] = {int: numba.int64, float: numba.float64, None: numba.void}
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}  # nothing raises, nothing allocates
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "forceinline": True}
 
 _waiting: list[Callable[..., Any]] = []  # kernels not yet loaded, callees before their callers
 _loaded: dict[Callable[..., Any], tuple[Any, Any]] = {}  # each kernel's ctypes entry, and its machine code
@@ -46,7 +46,7 @@ S = TypeVar("S", bound=type[Struct])
 
 def struct(cls: S) -> S:
     """Lay out a Struct's fields from its annotations."""
-    cls._fields_ = [(name, _C_TYPES.get(kind, kind)) for name, kind in cls.__annotations__.items()]
+    cls._fields_ = [(name, _C_TYPES.get(kind) or kind) for name, kind in cls.__annotations__.items()]
     _NUMBA_TYPES[cls] = numba.from_dtype(np.dtype(cls))
     return cls
 
@@ -114,7 +114,7 @@ def emitted(function: F) -> F:
 
 
 def inline(function: F) -> F:
-    return register_jitable(forceinline=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    return register_jitable(no_cfunc_wrapper=True, **_OPTIONS)(function)
 
 
 def _symbol(function: Callable[..., Any]) -> str:

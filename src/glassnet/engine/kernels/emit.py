@@ -64,6 +64,8 @@ class Integer:
     __mul__ = __rmul__ = _operator("mul")
     __sub__ = _operator("sub")
     __and__ = _operator("and_")
+    __or__ = _operator("or_")
+    __lshift__ = _operator("shl")
 
 
 class Vector:
@@ -125,6 +127,10 @@ def where(condition: Vector, yes: Vector | float, no: Vector | float) -> Vector:
     return Vector(code().select(condition.ir, Vector.of(yes).ir, Vector.of(no).ir))
 
 
+def smaller(first: int, second: int) -> Any:
+    return Integer(call("llvm.smin.i64", INT, Integer.of(first).ir, Integer.of(second).ir))
+
+
 def shuffle(first: Vector, second: Vector, lanes: Sequence[int]) -> Vector:
     """Pick lanes: 0 to 7 from the first vector, 8 to 15 from the second."""
     return Vector(code().shuffle_vector(first.ir, second.ir, INTS(list(lanes))))
@@ -171,6 +177,11 @@ def load_some(address: int, index: int, count: int) -> Vector:
 
 def store(address: int, index: int, vector: Vector) -> None:
     code().store(vector.ir, code().bitcast(pointer(address, index), FLOATS.as_pointer()), align=1)
+
+
+def prefetch(address: int, index: int) -> None:
+    """Start bringing memory into the second-level cache. Any address will do: a wrong one is ignored."""
+    call("llvm.prefetch.p0", ir.VoidType(), pointer(address, index), INT32(0), INT32(2), INT32(1))
 
 
 def loop(start: int, stop: int, step: int = 1) -> Iterator[Any]:

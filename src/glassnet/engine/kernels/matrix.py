@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glassnet.engine.kernels import emit, functions
-from glassnet.engine.kernels.compiler import Struct, emitted, inline, kernel, struct
+from glassnet.engine.kernels.compiler import Struct, emitted, inline, struct
 from glassnet.engine.kernels.emit import FLOAT_BYTES, LANES, Variable, Vector, load, loop, store
 
 Floats = NDArray[np.float32]
@@ -26,6 +26,7 @@ class Matrix(Struct):
     stride: int  # 0 repeats one row
     step: int
     marks: int  # where a bit for each element says that it is not zero; 0 if zeros are not looked for
+    marks_rows: int  # how many rows the marks have room for
     sparse: int  # whether the marks are current and few enough to pay
 
 
@@ -114,32 +115,3 @@ def exponentiate(matrix: Matrix) -> None:
         for j in loop(0, columns, LANES):
             value = functions.exp(load(address, i * stride + j))
             store(address, i * stride + j, emit.where(emit.first_lanes(columns - j), value, 0))
-
-
-@emitted
-def _transpose(target: Matrix, source: Matrix) -> None:
-    to, to_stride, start, stride, columns = (
-        target.address,
-        target.stride,
-        source.address,
-        source.stride,
-        source.columns,
-    )
-    for i in loop(0, source.rows, LANES):
-        for j in loop(0, columns, LANES):
-            block = [load(start, (i + row) * stride + j) for row in range(LANES)]
-            for size in (1, 2, 4):  # swap the corners of every 2x2 square, then 4x4, then 8x8
-                upper = [lane + LANES - size if lane & size else lane for lane in range(LANES)]
-                lower = [lane + LANES if lane & size else lane + size for lane in range(LANES)]
-                block = [
-                    emit.shuffle(block[row & ~size], block[row | size], lower if row & size else upper)
-                    for row in range(LANES)
-                ]
-            for row, vector in enumerate(block):
-                store(to, (j + row) * to_stride + i, vector)
-
-
-@kernel
-def transpose(target: Matrix, source: Matrix) -> None:
-    """Works in blocks of 8 x 8, so both matrices need their rows padded to a multiple of 8 too."""
-    _transpose(target, source)

@@ -11,16 +11,16 @@ from glassnet.engine.kernels.compiler import emitted, inline, kernel
 from glassnet.engine.kernels.emit import (
     FLOAT_BYTES,
     LANES,
+    Integer,
     Variable,
     cases,
     load,
     load_one,
     loop,
-    set_bits,
     store,
 )
-from glassnet.engine.kernels.matrix import Matrix, read_integer
-from glassnet.engine.kernels.sparse import WORD, words_for
+from glassnet.engine.kernels.matrix import Matrix
+from glassnet.engine.kernels.sparse import marked, words_for
 
 WIDEST = 12  # vectors in a tile: with their operands they fill the 16 registers of AVX2
 TALLEST = 8
@@ -34,7 +34,9 @@ _SHAPES = {
 
 def _tile(out: Any, a: Any, b: Any, start: Any, terms: Iterable[int], height: int, width: int) -> None:
     """Write the code of one tile. Each matrix is (address, stride), and `a` has its step too."""
-    places = [(i, j) for i in range(height) for j in range(0, width * LANES, LANES)]
+    places = [(i, j) for j in range(0, width * LANES, LANES) for i in range(height)]
+    if height > width:  # keep the smaller set of operands in registers
+        places.sort()
     sums = {(i, j): Variable(load(start[0], i * start[1] + j)) for i, j in places}
     for k in terms:
         for (i, j), total in sums.items():
@@ -66,23 +68,30 @@ def _dense_strip(
             _tile(_down(to, i), _down(factors, i), panel, _down(base, i), loop(near, far), *_SHAPES[shape])
 
 
-def _marked(marks: int, near: int, far: int) -> Iterable[int]:
-    for word in loop(near, far):
-        for bit in set_bits(read_integer(marks, word)):
-            yield word * WORD + bit
+@emitted
+def _multiply_narrow(out: Matrix, a: Matrix, b: Matrix, start: Matrix, first: int, rows: int) -> None:
+    """For a result one vector wide, where choosing among tiles would take longer than the sums."""
+    to, factors, base = _corner(out, 0, 0), _corner(a, first, 0), _corner(start, 0, 0)
+    panel, depth, done = _corner(b, 0, 0), b.rows, Variable(Integer.of(0))
+    for i in loop(0, rows - 4, 5):
+        _tile(_down(to, i), _down(factors, i), panel, _down(base, i), loop(0, depth), 5, 1)
+        done.value += 5
+    i = done.value
+    for height in cases(rows - i, range(1, 5)):
+        _tile(_down(to, i), _down(factors, i), panel, _down(base, i), loop(0, depth), height, 1)
 
 
 @emitted
 def _sparse_strip(
     out: Matrix, a: Matrix, b: Matrix, start: Matrix, first: int,
-    rows: int, left: int, near: int, far: int, words: int, width: int,
+    rows: int, left: int, near: int, far: int, width: int,
 ) -> None:  # fmt: skip
     """A strip one row at a time, summed over the marked terms in the words near to far."""
     to, factors, base = _corner(out, 0, left), _corner(a, first, 0), _corner(start, 0, left)
-    panel, marks = _corner(b, 0, left), a.marks
+    panel, marks, marks_rows = _corner(b, 0, left), a.marks, a.marks_rows
     for vectors in cases(width, range(1, WIDEST + 1)):
         for i in loop(0, rows):
-            terms = _marked(marks + (first + i) * words * 8, near, far)
+            terms = marked(marks, marks_rows, first + i, near, far)
             _tile(_down(to, i), _down(factors, i), panel, _down(base, i), terms, 1, vectors)
 
 
@@ -97,21 +106,19 @@ def _strip_width(vectors: int, widest: int) -> int:
 @kernel
 def _multiply_sparse(out: Matrix, a: Matrix, b: Matrix, start: Matrix, first: int, rows: int) -> None:
     words, left = words_for(b.rows), 0
-    at_once = words if rows < 8 else 1
+    at_once = words if rows < 8 else 1  # many rows take turns on a part of b that stays in the fastest cache
     while left < b.columns:
         width = _strip_width((b.columns - left + LANES - 1) // LANES, WIDEST if b.columns <= 96 else 8)
-        for near in range(0, words, at_once):
+        near = 0
+        while near < words:
             far = min(near + at_once, words)
-            _sparse_strip(out, a, b, out if near else start, first, rows, left, near, far, words, width)
+            _sparse_strip(out, a, b, out if near else start, first, rows, left, near, far, width)
+            near = far
         left += width * LANES
 
 
 @kernel
-def multiply_rows(out: Matrix, a: Matrix, b: Matrix, start: Matrix, first: int, rows: int) -> None:
-    """out = start + a[first : first + rows] b"""
-    if a.sparse:
-        _multiply_sparse(out, a, b, start, first, rows)
-        return
+def _multiply_dense(out: Matrix, a: Matrix, b: Matrix, start: Matrix, first: int, rows: int) -> None:
     widest = WIDEST if rows == 1 else 4 if rows <= 3 else 2
     near = 0
     while near < b.rows:
@@ -132,17 +139,39 @@ def multiply_rows(out: Matrix, a: Matrix, b: Matrix, start: Matrix, first: int, 
 
 
 @inline
+def multiply_rows(out: Matrix, a: Matrix, b: Matrix, start: Matrix, first: int, rows: int) -> None:
+    """out = start + a[first : first + rows] b"""
+    if b.columns <= LANES:
+        _multiply_narrow(out, a, b, start, first, rows)
+    elif a.sparse:
+        _multiply_sparse(out, a, b, start, first, rows)
+    else:
+        _multiply_dense(out, a, b, start, first, rows)
+
+
+@inline
 def multiply(out: Matrix, a: Matrix, b: Matrix, start: Matrix) -> None:
     """out = start + a b"""
     multiply_rows(out, a, b, start, 0, a.rows)
 
 
 @emitted
-def add_outer_product(out: Matrix, a: Matrix, b: Matrix, scale: float, words: int) -> None:
+def _outer_strip(out: Matrix, a: Matrix, b: Matrix, scale: float, words: int, left: int, width: int) -> None:
+    (to, stride, _), factors = _corner(out, 0, left), a.address
+    for vectors in cases(width, range(1, WIDEST + 1)):
+        row = {j: load(b.address, left + j) * scale for j in range(0, vectors * LANES, LANES)}
+        for sparse in cases(a.sparse, (0, 1)):
+            for k in marked(a.marks, a.marks_rows, 0, 0, words) if sparse else loop(0, a.columns):
+                factor = load_one(factors, k)
+                for j, vector in row.items():
+                    store(to, k * stride + j, load(to, k * stride + j) + factor * vector)
+
+
+@kernel
+def add_outer_product(out: Matrix, a: Matrix, b: Matrix, scale: float) -> None:
     """out += scale aᵀ b, for single rows a and b. With marks, it skips the rows where a is zero."""
-    to, stride, factors, row, columns = out.address, out.stride, a.address, b.address, b.columns
-    for sparse in cases(a.sparse, (0, 1)):
-        for k in _marked(a.marks, 0, words) if sparse else loop(0, a.columns):
-            factor = load_one(factors, k) * scale
-            for j in loop(0, columns, LANES):
-                store(to, k * stride + j, load(to, k * stride + j) + factor * load(row, j))
+    left = 0
+    while left < b.columns:
+        width = _strip_width((b.columns - left + LANES - 1) // LANES, WIDEST)
+        _outer_strip(out, a, b, scale, words_for(a.columns), left, width)
+        left += width * LANES

@@ -7,10 +7,11 @@ floats, so one instruction does enough work to hide the cost of reading it.
 import numpy as np
 
 from glassnet.engine.expression import OPERATIONS, Expression, number
+from glassnet.engine.kernels import matrix
 from glassnet.engine.kernels.compiler import emitted, kernel
 from glassnet.engine.kernels.emit import FLOAT_BYTES, LANES, cases, load, loop, store
 from glassnet.engine.kernels.layout import Program
-from glassnet.engine.kernels.matrix import Floats, address_of, allocate, copy, read_integer
+from glassnet.engine.kernels.matrix import Floats, address_of, copy, read_integer
 
 BLOCK = 128
 REGISTER_BYTES = BLOCK * FLOAT_BYTES
@@ -35,7 +36,7 @@ def assemble(expression: Expression) -> tuple[Program, list[Floats]]:
         return registers[node]
 
     register_of(expression if expression.args else Expression("mul", (expression, number(1))))
-    listing, values = allocate(2 * len(instructions)), allocate(len(registers) * BLOCK)
+    listing, values = matrix.allocate(2 * len(instructions)), matrix.allocate(len(registers) * BLOCK)
     listing.view(np.int64)[:] = instructions
     with np.errstate(over="ignore"):  # a slope too large for float32 is infinite, and training says so
         values[:] = np.repeat([node.value for node in registers], BLOCK)

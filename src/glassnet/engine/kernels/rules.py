@@ -3,7 +3,8 @@
 Each is a switch with one vector loop for every rule in its registry.
 """
 
-from typing import cast
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from glassnet.engine.activations import ACTIVATIONS
 from glassnet.engine.expression import evaluate
@@ -13,7 +14,7 @@ from glassnet.engine.kernels.layout import Descent, Goal, Net, Stage
 from glassnet.engine.kernels.matrix import Matrix, copy
 from glassnet.engine.kernels.program import BLOCK, interpret
 from glassnet.engine.losses import LOSSES
-from glassnet.engine.optimizers import OPTIMIZERS, Knobs, penalised
+from glassnet.engine.optimizers import OPTIMIZERS, Knobs, Optimizer, penalised
 
 FORMULA = len(ACTIVATIONS)
 SOFTMAX = list(ACTIVATIONS).index("softmax")
@@ -90,21 +91,25 @@ def add_penalties(descent: Descent, gradient: Matrix, weights: Matrix, first: in
         store(g, i, penalised(load(g, i), load(w, i), l1, l2))
 
 
+def each_optimizer(descent: Descent, weights: int) -> Iterator[Callable[[int, Vector], None]]:
+    """A compiled switch. Each branch gets `move(index, gradient)`, to update one vector of weights."""
+    knobs = Knobs(*[getattr(descent, name) for name in Knobs._fields])
+    places = weights, weights + descent.to_m, weights + descent.to_v
+
+    def move(optimizer: Optimizer, index: int, gradient: Vector) -> None:
+        kept = places[: 1 + optimizer.memories]
+        w, m, v = [load(place, index) for place in kept] + [Vector.of(0)] * (3 - len(kept))
+        for place, new in zip(kept, optimizer.rule(w, gradient, m, v, knobs), strict=False):
+            store(place, index, new)
+
+    for code in cases(descent.optimizer, range(len(OPTIMIZERS))):
+        yield partial(move, list(OPTIMIZERS.values())[code])
+
+
 @emitted
-def _optimize(descent: Descent, g: int, w: int, count: int) -> None:
-    knobs = Knobs(*[cast(Vector, getattr(descent, name)) for name in Knobs._fields])
-    places = w, w + descent.to_m, w + descent.to_v
-    optimizers = list(OPTIMIZERS.values())
-    for code in cases(descent.optimizer, range(len(optimizers))):
-        kept = places[: 1 + optimizers[code].memories]
-        for i in loop(0, count, LANES):
-            weight, m, v = [load(place, i) for place in kept] + [Vector.of(0)] * (3 - len(kept))
-            for place, new in zip(kept, optimizers[code].rule(weight, load(g, i), m, v, knobs), strict=False):
-                store(place, i, new)
-
-
-@kernel
 def optimize(descent: Descent, gradient: Matrix, weights: Matrix, first: int, rows: int) -> None:
     """Move some rows of weights, from `first` on, by the optimizer's rule."""
-    start = weights.address + first * gradient.stride * FLOAT_BYTES
-    _optimize(descent, gradient.address, start, rows * gradient.stride)
+    g, count = gradient.address, rows * gradient.stride
+    for move in each_optimizer(descent, weights.address + first * gradient.stride * FLOAT_BYTES):
+        for i in loop(0, count, LANES):
+            move(i, load(g, i))

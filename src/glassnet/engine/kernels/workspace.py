@@ -76,7 +76,7 @@ class Workspace:
             stage.z, stage.a = self._matrix(CHUNK, neurons), self._matrix(CHUNK, neurons)
             stage.delta = self._matrix(CHUNK, neurons)
             if many_zeros and inputs >= 32 and neurons >= 16:
-                stage.x.marks = self._marks(CHUNK, inputs)
+                self._add_marks(stage.x)
             self.set_activation(stage, activation_of(layer))
             many_zeros, x = layer.activation == "relu", stage.a
             if batch_size:
@@ -105,12 +105,12 @@ class Workspace:
         stage.db = self._matrix(1, neurons)
         stage.xT = Matrix(stage.x.address, inputs, CHUNK, 1, stage.x.stride)
         if stage.x.marks:
-            stage.xT.marks = self._marks(_whole_blocks(inputs), CHUNK)
+            self._add_marks(stage.xT)
         if stage.W.address != self.stages[0].W.address:
             stage.WT = self._matrix(_whole_blocks(neurons), inputs)
             stage.WT.rows = neurons
             if many_zeros and inputs >= 16 and neurons >= 32:
-                stage.delta.marks = self._marks(CHUNK, neurons)
+                self._add_marks(stage.delta)
 
     def _reserve(self, floats: int) -> int:
         array = matrix.allocate(floats)
@@ -122,5 +122,6 @@ class Workspace:
         stride = stride_for(columns)
         return Matrix(self._reserve(rows * stride), rows, columns, stride, 1)
 
-    def _marks(self, rows: int, columns: int) -> int:
-        return self._reserve(2 * rows * words_for(columns))
+    def _add_marks(self, target: Matrix) -> None:
+        target.marks_rows = _whole_blocks(target.rows)
+        target.marks = self._reserve(2 * target.marks_rows * words_for(target.columns))
