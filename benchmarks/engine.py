@@ -119,7 +119,7 @@ def new_network(peers: list[str]) -> None:
 
 
 def dead_relus() -> None:
-    """Half the neurons are killed after one epoch, so their optimizer memories decay towards zero for ever."""
+    """Half the neurons are killed after one epoch, so their optimizer memories decay towards zero."""
     import glassnet as gn
     from benchmarks.engine_workloads import named
 

@@ -82,6 +82,16 @@ def test_another_thread_can_stop_an_endless_run():
     assert trainer.stopped == "epochs"
 
 
+def test_settings_can_change_from_another_thread():
+    trainer = trainer_for()
+    worker = threading.Thread(target=lambda: [trainer.run(20) for _ in range(100)])
+    worker.start()
+    for size, optimizer in enumerate([*OPTIMIZERS] * 10, 1):
+        trainer.settings = replace(trainer.settings, optimizer=optimizer, batch_size=size)
+    worker.join()
+    assert trainer.epoch == 2000
+
+
 def visits(epochs, **choices):
     """The order of the items: each has an input of its own, whose weight moves when it is seen."""
     net = Network(6, [Layer(1, "linear", bias=False)])
@@ -223,6 +233,7 @@ def test_divergence_keeps_finite_weights_and_names_the_cause(data, hidden, choic
         trainer.run(500, steps=steps)
         assert np.isfinite(trainer.net.get_parameters()).all()
     assert trainer.stopped == "diverged" and words in trainer.cause
+    assert hidden == "log(x)" or np.isfinite(trainer.score(data.train)[0])
     assert np.isfinite(trainer.history.series()["train_loss"]).all() and len(trainer.history) == trainer.epoch
 
 

@@ -9,8 +9,9 @@ Every matrix has one row per item. For each layer:
 
 from glassnet.engine.kernels.compiler import inline, kernel
 from glassnet.engine.kernels.layout import Descent, Goal, Net, Stage, Tally, layer_at
-from glassnet.engine.kernels.matrix import Matrix, get, largest_in_row, sum_rows
+from glassnet.engine.kernels.matrix import Matrix, get, sum_rows
 from glassnet.engine.kernels.multiply import multiply, multiply_rows
+from glassnet.engine.kernels.rows import count_same_winners
 from glassnet.engine.kernels.rules import (
     SOFTMAX,
     activate,
@@ -31,7 +32,7 @@ def forward(net: Net) -> None:
         find_zeros(layer.x)
         multiply(layer.z, layer.x, layer.W, layer.b if layer.has_bias else layer.zero)
         if layer.activation == SOFTMAX:
-            softmax(layer)
+            softmax(layer.z, layer.a)
         else:
             activate(layer)
 
@@ -43,7 +44,7 @@ def compare(net: Net, goal: Goal, batch_size: int, tally: Tally) -> None:
     z, y = last.z, last.a
     if goal.from_sums and last.activation == SOFTMAX:
         z, y = net.losses, last.delta
-        prepare_cross_entropy(last, net.targets, z, y)
+        prepare_cross_entropy(last.z, last.a, net.targets, z, y)
     share = 1 / batch_size
     apply_loss(goal, net, z, y, last.delta, goal.gain * share)
     sum_rows(net.totals, net.losses, last.zero)
@@ -58,12 +59,11 @@ def compare(net: Net, goal: Goal, batch_size: int, tally: Tally) -> None:
 @inline
 def count_correct(outputs: Matrix, targets: Matrix, cut: float) -> int:
     """The largest output names the class. A single output is cut between its two labels."""
+    if outputs.columns > 1:
+        return int(count_same_winners(outputs, targets))
     correct = 0
     for item in range(outputs.rows):
-        if outputs.columns == 1:
-            correct += (get(outputs, item, 0) >= cut) == (get(targets, item, 0) >= cut)
-        else:
-            correct += largest_in_row(outputs, item) == largest_in_row(targets, item)
+        correct += (get(outputs, item, 0) >= cut) == (get(targets, item, 0) >= cut)
     return correct
 
 
@@ -75,7 +75,7 @@ def backward(net: Net, goal: Goal) -> None:
         if index == net.depth - 1 and goal.from_sums:
             pass  # the loss gave ∂L/∂z itself
         elif layer.activation == SOFTMAX:
-            back_through_softmax(layer)
+            back_through_softmax(layer.a, layer.delta)
         else:
             multiply_by_slope(layer)
         if index > 0:

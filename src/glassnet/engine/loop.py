@@ -18,6 +18,7 @@ from glassnet.engine.passes import score_items
 
 GOING, PAUSED, EPOCHS, MIN_ERROR, DIVERGED, REQUESTED, CONVERGED = range(7)
 HISTORY_ROWS = 500
+LARGEST_LOSS = 1e30  # short of float32's end, so that the weights kept can still be scored on other items
 
 
 @struct
@@ -153,7 +154,7 @@ def _step(run: Run) -> int:
         _fetch(run, at.item + done, min(CHUNK, size - done))
         forward(run.net)
         compare(run.net, run.goal, size, tally)
-        if not math.isfinite(tally.loss):
+        if not tally.loss < LARGEST_LOSS:  # NaN fails this too
             return False
         descent.resume, descent.finish = done > 0, done + CHUNK >= size
         if descent.finish:

@@ -36,7 +36,7 @@ class Views(list[Floats]):
 
 
 class Network:
-    """`weights[i]` (inputs x neurons) and `biases[i]` are writable. Biases switched off are ignored."""
+    """Layers with their weights. The same seed gives the same first weights."""
 
     def __init__(self, n_inputs: int, layers: Sequence[Layer], seed: int = 0, init: Init = GLOROT) -> None:
         require_whole("The seed", seed, 0)
@@ -55,8 +55,18 @@ class Network:
         self.n_parameters = count_parameters(n_inputs, layers)
         self.shape = Shape(self.n_inputs, layers)
         self.padded = matrix.allocate(self.shape.size)
-        self.weights, self.biases = map(Views, zip(*self.shape.views(self.padded), strict=True))
+        self._weights, self._biases = map(Views, zip(*self.shape.views(self.padded), strict=True))
         self._idle: list[Workspace] = []
+
+    @property
+    def weights(self) -> Views:
+        """For each layer, a writable array of inputs x neurons."""
+        return self._weights
+
+    @property
+    def biases(self) -> Views:
+        """For each layer, a writable array with one per neuron. A layer without bias ignores its own."""
+        return self._biases
 
     def __repr__(self) -> str:
         return f"Network({self.n_inputs}, {list(self.layers)})"

@@ -1,6 +1,7 @@
 """Training a network on a dataset, in one go or a slice at a time."""
 
 import math
+import threading
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -38,10 +39,14 @@ class Best:
 
 
 class Trainer:
-    """Trains `net` in place. While one thread is in `run`, others may only read, score and `request_stop`."""
+    """Trains `net` in place.
+
+    While one thread is in `run`, others can read, score and `request_stop`. Their other calls wait for it.
+    """
 
     def __init__(self, net: Network, data: Dataset, settings: Settings) -> None:
         self.net, self.data = net, data
+        self._busy = threading.Lock()
         self.history = History()
         self.best: Best | None = None
         self.stopped: str | None = None  # why the last `run` ended; None if its steps or seconds ran out
@@ -62,10 +67,11 @@ class Trainer:
     @settings.setter
     def settings(self, settings: Settings) -> None:
         self._check_loss(settings.loss)
-        self._session.configure(settings, self._cut, self.data.preparation.matrix)
-        if settings.loss != self._settings.loss:
-            self.best = None  # losses of different kinds do not compare
-        self._settings = settings
+        with self._busy:
+            self._session.configure(settings, self._cut, self.data.preparation.matrix)
+            if settings.loss != self._settings.loss:
+                self.best = None  # losses of different kinds do not compare
+            self._settings = settings
 
     @property
     def epoch(self) -> int:
@@ -75,8 +81,9 @@ class Trainer:
     @epoch.setter
     def epoch(self, epoch: int) -> None:
         require_whole("The epoch", epoch, 0, 2**53)
-        self._run.live.position.epoch = epoch
-        self._session.forget_past()
+        with self._busy:
+            self._run.live.position.epoch = epoch
+            self._session.forget_past()
 
     @property
     def steps(self) -> int:
@@ -98,22 +105,21 @@ class Trainer:
 
         An epoch that is under way counts as the first. However few the `seconds`, it takes a step.
         """
-        run = self._run
-        run.last_epoch, run.last_step = (
-            _limit("epochs", self.epoch, epochs),
-            _limit("steps", self.steps, steps),
-        )
         end = MAX_COUNT
         if seconds is not None:
             require_number("The number of seconds", seconds, 0, 10**9)
             end = time.perf_counter_ns() + int(seconds * 1e9)
-        self.stopped, self.cause = "epochs" if epochs == 0 else None, None
-        self._forget_later_epochs()
-        while not self.stopped and self.steps < run.last_step:
-            run.deadline = min(end, time.perf_counter_ns() + LONGEST_CALL)
-            self._run_slice()
-            if time.perf_counter_ns() >= end:
-                break
+        with self._busy:
+            run = self._run
+            run.last_epoch = _limit("epochs", self.epoch, epochs)
+            run.last_step = _limit("steps", self.steps, steps)
+            self.stopped, self.cause = "epochs" if epochs == 0 else None, None
+            self._forget_later_epochs()
+            while not self.stopped and self.steps < run.last_step:
+                run.deadline = min(end, time.perf_counter_ns() + LONGEST_CALL)
+                self._run_slice()
+                if time.perf_counter_ns() >= end:
+                    break
 
     def request_stop(self) -> None:
         """End the run under way after its current step, or else the next run at once. Any thread may ask."""
@@ -125,12 +131,14 @@ class Trainer:
 
     def state(self) -> Arrays:
         """The parameters, the optimizer's memories and the position: all that `restore` needs."""
-        return self._session.export(self._run.live)
+        with self._busy:
+            return self._session.export(self._run.live)
 
     def restore(self, state: Mapping[str, NDArray[Any]]) -> None:
         """Go back, or forward, to a state. History after it is dropped once training goes on."""
-        self._session.restore(state)
-        self.stopped = self.cause = None
+        with self._busy:
+            self._session.restore(state)
+            self.stopped = self.cause = None
 
     def _run_slice(self) -> None:
         run = self._run

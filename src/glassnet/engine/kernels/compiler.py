@@ -7,9 +7,11 @@
 Every kernel has one signature, taken from its annotations, so no network or setting compiles anything new.
 """
 
+import contextlib
 import ctypes
 import functools
 import hashlib
+import os
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -30,6 +32,7 @@ Report = Callable[[float, str], None]
 
 _C_TYPES: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, None: None}
 _NUMBA_TYPES: dict[Any, Any] = {int: numba.int64, float: numba.float64, None: numba.void}
+# With these, compiled code neither raises nor allocates.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "forceinline": True}
 
 _waiting: list[Callable[..., Any]] = []  # kernels not yet loaded, callees before their callers
@@ -136,19 +139,26 @@ def kernel(function: F) -> F:
 
 
 @functools.cache
-def cache_folder() -> Path:
-    """Named after all of the engine's source, because Numba notices edits to a kernel's own file only."""
+def _cache_folder() -> str:
+    """Named after all of the engine's source, because Numba notices edits to a kernel's own file only.
+
+    Empty if it cannot be written. Then every start compiles.
+    """
     digest = hashlib.sha256()
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(path.read_bytes())
-    return platformdirs.user_cache_path("glassnet") / "engine" / digest.hexdigest()[:16]
+    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("glassnet")
+    folder = Path(root, "engine", digest.hexdigest()[:16])
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return str(folder) if os.access(folder, os.W_OK) else ""
 
 
 def _load(function: Callable[..., Any]) -> None:
     config: Any = numba.config
-    others_folder, config.CACHE_DIR = config.CACHE_DIR, str(cache_folder())
+    others_folder, config.CACHE_DIR = config.CACHE_DIR, _cache_folder()
     try:
-        compiled: Any = numba.cfunc(_signature(function), cache=True, **_OPTIONS)(function)
+        compiled: Any = numba.cfunc(_signature(function), cache=bool(_cache_folder()), **_OPTIONS)(function)
     finally:
         config.CACHE_DIR = others_folder
     llvmlite.binding.add_symbol(_symbol(function), compiled.address)

@@ -142,6 +142,10 @@ def spread(scalar: Any) -> Vector:
     return shuffle(one, one, [0] * LANES)
 
 
+def as_vector(whole: int) -> Vector:
+    return spread(code().sitofp(Integer.of(whole).ir, FLOAT))
+
+
 def first_lanes(count: int) -> Vector:
     """True in the first `count` lanes."""
     limit = spread(code().trunc(Integer.of(count).ir, INT32))
@@ -190,6 +194,18 @@ def loop(start: int, stop: int, step: int = 1) -> Iterator[Any]:
     for _ in _while(lambda: code().icmp_signed("<", index.value.ir, Integer.of(stop).ir)):
         yield index.value
         index.value += step
+
+
+def strips(columns: int, widths: Sequence[int]) -> Iterator[tuple[Any, range]]:
+    """Compiled loops that cover some columns with strips so many vectors wide, widest first.
+
+    Each gives a strip's first column, and where its vectors start from there.
+    """
+    done = Variable(Integer.of(0))
+    for width in widths:
+        for left in loop(done.value, columns - (width - 1) * LANES, width * LANES):
+            yield left, range(0, width * LANES, LANES)
+            done.value += width * LANES
 
 
 def set_bits(word: int) -> Iterator[Any]:

@@ -6,8 +6,6 @@ already multiply out the next gradient.
 
 from glassnet.engine.kernels.compiler import emitted, kernel
 from glassnet.engine.kernels.emit import (
-    LANES,
-    Integer,
     Variable,
     Vector,
     cases,
@@ -15,6 +13,7 @@ from glassnet.engine.kernels.emit import (
     load_one,
     loop,
     set_bits,
+    strips,
 )
 from glassnet.engine.kernels.layout import Descent, Stage
 from glassnet.engine.kernels.matrix import read_integer
@@ -25,21 +24,19 @@ from glassnet.engine.kernels.rules import each_optimizer
 def _descend(layer: Stage, descent: Descent, all_items: int) -> None:
     x, x_stride, delta, stride = layer.x.address, layer.x.stride, layer.delta.address, layer.W.stride
     rows, sparse, marks = layer.W.rows, layer.xT.sparse, layer.xT.marks
-    columns = (layer.W.columns + LANES - 1) & -LANES
+    columns = layer.W.columns
     for move in each_optimizer(descent, layer.W.address):
         for i in loop(0, rows):
-            items, done = Variable(all_items), Variable(Integer.of(0))
+            items = Variable(all_items)
             for _ in cases(sparse, [1]):
                 items.value = read_integer(marks, i)
-            for width in (8 * LANES, 4 * LANES, 2 * LANES, LANES):
-                for left in loop(done.value, columns - width + 1, width):
-                    sums = {j: Variable(Vector.of(0)) for j in range(0, width, LANES)}
-                    for k in set_bits(items.value):
-                        for j, total in sums.items():
-                            total.value += load_one(x, k * x_stride + i) * load(delta, k * stride + left + j)
+            for left, offsets in strips(columns, (8, 4, 2, 1)):
+                sums = {j: Variable(Vector.of(0)) for j in offsets}
+                for k in set_bits(items.value):
                     for j, total in sums.items():
-                        move(i * stride + left + j, total.value)
-                    done.value += width
+                        total.value += load_one(x, k * x_stride + i) * load(delta, k * stride + left + j)
+                for j, total in sums.items():
+                    move(i * stride + left + j, total.value)
 
 
 @kernel

@@ -8,9 +8,9 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from glassnet.engine.kernels import emit, functions
-from glassnet.engine.kernels.compiler import Struct, emitted, inline, struct
-from glassnet.engine.kernels.emit import FLOAT_BYTES, LANES, Variable, Vector, load, loop, store
+from glassnet.engine.kernels import emit
+from glassnet.engine.kernels.compiler import Struct, emitted, struct
+from glassnet.engine.kernels.emit import FLOAT_BYTES, LANES, Variable, Vector, load, loop, store, strips
 
 Floats = NDArray[np.float32]
 CACHE_LINE = 64
@@ -27,6 +27,7 @@ class Matrix(Struct):
     step: int
     marks: int  # where a bit for each element says that it is not zero; 0 if zeros are not looked for
     marks_rows: int  # how many rows the marks have room for
+    density: float  # the share of elements that are marked
     sparse: int  # whether the marks are current and few enough to pay
 
 
@@ -89,29 +90,11 @@ def differ(first: int, second: int, count: int) -> int:
 def sum_rows(total: Matrix, matrix: Matrix, start: Matrix) -> None:
     """total = start + the sum of the matrix's rows."""
     address, rows, stride = matrix.address, matrix.rows, matrix.stride
-    for j in loop(0, matrix.columns, LANES):
-        running = Variable(load(start.address, j))
+    to, base = total.address, start.address
+    for left, offsets in strips(matrix.columns, (4, 1)):
+        sums = {j: Variable(load(base, left + j)) for j in offsets}
         for i in loop(0, rows):
-            running.value += load(address, i * stride + j)
-        store(total.address, j, running.value)
-
-
-@inline
-def largest_in_row(matrix: Matrix, row: int) -> int:
-    """The column of a row's first largest value."""
-    winner, largest = 0, get(matrix, row, 0)
-    for j in range(1, matrix.columns):
-        value = get(matrix, row, j)
-        winner = j if value > largest else winner
-        largest = value if value > largest else largest
-    return winner
-
-
-@emitted
-def exponentiate(matrix: Matrix) -> None:
-    """In place. The padding becomes zero."""
-    address, stride, columns = matrix.address, matrix.stride, matrix.columns
-    for i in loop(0, matrix.rows):
-        for j in loop(0, columns, LANES):
-            value = functions.exp(load(address, i * stride + j))
-            store(address, i * stride + j, emit.where(emit.first_lanes(columns - j), value, 0))
+            for j, running in sums.items():
+                running.value += load(address, i * stride + left + j)
+        for j, running in sums.items():
+            store(to, left + j, running.value)

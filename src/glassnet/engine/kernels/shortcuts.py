@@ -36,7 +36,7 @@ def took_shortcut(layer: Stage, descent: Descent) -> bool:
     if simple and descent.plain and n == 1:
         add_outer_product(layer.W, layer.x, layer.delta, -descent.rate)
         return True
-    layer.xT.sparse = layer.x.sparse and n >= 4
+    layer.xT.sparse, layer.xT.density = layer.x.sparse and n >= 4, layer.x.density
     if layer.xT.sparse:
         mark_transposed(layer.xT)
     most_items = 64 if layer.xT.sparse else 2 if layer.W.columns > 16 else 0

@@ -60,8 +60,8 @@ def _mark_rows(matrix: Matrix, words: int) -> int:
 @kernel
 def mark_nonzeros(matrix: Matrix) -> None:
     """The padding must be zero."""
-    count = _mark_rows(matrix, words_for(matrix.columns))
-    matrix.sparse = count < SPARSE_BELOW * matrix.rows * matrix.columns
+    matrix.density = _mark_rows(matrix, words_for(matrix.columns)) / (matrix.rows * matrix.columns)
+    matrix.sparse = matrix.density < SPARSE_BELOW
 
 
 @emitted
