@@ -80,11 +80,11 @@ def to_digit(grey: Array, centre: bool = True, size: tuple[int, int] = (28, 28))
         return Digit(stages, np.zeros(size[0] * size[1], np.float32), blank=True)
     if centre:
         stages.append(("Cropped", _crop(ink)))
-        stages.append(("Strokes evened", _crop(thicken(_crop(ink)))))
+        stages.append(("Evened", _crop(thicken(_crop(ink)))))
         stages.append(("Scaled", _fit(stages[-1][1], size, DIGIT_SHARE)))
-        stages.append(("Centred by mass", _place(stages[-1][1], size, by_mass=True)))
+        stages.append(("Centred", _place(stages[-1][1], size, by_mass=True)))
     else:
-        stages.append(("Scaled, not centred", _place(_fit(ink, size, 1), size, by_mass=False)))
+        stages.append(("Scaled", _place(_fit(ink, size, 1), size, by_mass=False)))
     return Digit(stages, stages[-1][1].ravel(), blank=False)
 
 

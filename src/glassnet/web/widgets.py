@@ -48,6 +48,10 @@ def link(label: str, address: str, classes: str = "", **attributes: Any) -> Text
     return text(label, classes, "a", href=address, **attributes)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], label: str) -> Element:
     """A small, fixed table that scrolls sideways if it must."""
     with box("scroll-x", tabindex=0, role="group", aria_label=label) as frame, box("grid-table", "table"):

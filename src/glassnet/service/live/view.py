@@ -24,6 +24,7 @@ class Probe:
     targets: Array | None = None  # the right answer as the network should give it, where that is known
     notes: tuple[str, ...] = ()
     blank: bool = False
+    stages: tuple[tuple[str, Array], ...] = ()  # of a picture's preparation, the original first
 
 
 @dataclass(frozen=True, eq=False)

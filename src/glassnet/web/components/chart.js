@@ -26,10 +26,10 @@ function annotate(chart, plot) {
     pen.textAlign = flipped ? "right" : "left";
     pen.fillText(label, left + (flipped ? -4 : 4) * unit, bbox.top + row * 14 * unit);
   }
-  for (const { x, y, colour } of plot.dots ?? []) {
+  for (const { x, y, colour, radius } of plot.dots ?? []) {
     pen.fillStyle = colourOf(colour ?? "accent");
     pen.beginPath();
-    pen.arc(chart.valToPos(x, "x", true), chart.valToPos(y, "y", true), 5 * unit, 0, 2 * Math.PI);
+    pen.arc(chart.valToPos(x, "x", true), chart.valToPos(y, "y", true), (radius ?? 5) * unit, 0, 2 * Math.PI);
     pen.fill();
   }
   pen.restore();

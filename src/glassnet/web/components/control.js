@@ -13,6 +13,7 @@ export default defineComponent({
     formula: String,
     error: String,
     placeholder: String,
+    step: Number,
     autocomplete: { type: String, default: "off" },
     unlabelled: Boolean,
     eager: Boolean,
@@ -35,7 +36,7 @@ export default defineComponent({
         <input v-else-if="kind === 'range'" :id="id" type="range" :max="options.length - 1" v-model.number="typed"
           v-bind="described" :aria-valuetext="options[+typed]?.[1]" @input="commit" @change="commit" />
         <component v-else :is="kind === 'textarea' ? 'textarea' : 'input'" :id="id" class="entry" :value="typed"
-          :type="kind === 'password' ? kind : undefined" :list="options.length ? id + '-list' : undefined"
+          :type="kind === 'password' || step ? kind : undefined" :step="step" :list="options.length ? id + '-list' : undefined"
           :placeholder="placeholder" :autocomplete="autocomplete" :spellcheck="kind === 'textarea'" v-bind="described"
           @input="type" @change="commit" />
         <datalist v-if="kind === 'number' && options.length" :id="id + '-list'">

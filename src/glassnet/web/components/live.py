@@ -19,6 +19,10 @@ class Answer(Element, component="answer.js"):
     """The prediction for the tried input. Prop: `compact`."""
 
 
+class Stages(Element, component="stages.js"):
+    """How the tried photo or drawing was prepared."""
+
+
 class Timeline(Element, component="timeline.js"):
     """Emits `scrub` (epoch)."""
 

@@ -10,6 +10,7 @@ export default defineComponent({
     help: String,
     hint: String,
     accept: String,
+    capture: String,
     multiple: Boolean,
     look: String,
     icon: { type: String, default: "upload" },
@@ -19,7 +20,7 @@ export default defineComponent({
       @drop.prevent="over = false; take($event.dataTransfer.files)">
       <button type="button" class="btn" :class="[look, 'icon-' + icon]" :data-help="help" :aria-disabled="Boolean(busy)"
         @click="busy || chooser.click()">{{ label }}</button>
-      <input ref="chooser" type="file" hidden :aria-label="label" :accept="accept" :multiple="multiple"
+      <input ref="chooser" type="file" hidden :aria-label="label" :accept="accept" :capture="capture" :multiple="multiple"
         @change="take(chooser.files); chooser.value = ''" />
       <div v-if="busy" role="status" class="soft small">
         {{ busy }}<progress aria-label="Progress" v-bind="share < 1 ? { value: share } : {}"></progress>

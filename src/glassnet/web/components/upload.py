@@ -11,8 +11,8 @@ T = TypeVar("T")
 class Upload(Receiver, component="upload.js"):
     """A button that also takes dropped files. `Receiver` explains `read` and `then`.
 
-    Props: `help`, `accept` (as in HTML), `multiple`, `icon`, `look` (the button's classes), and `hint`: a sentence
-    that makes it a large drop zone.
+    Props: `help`, `accept`, `capture` and `multiple` (as in HTML), `icon`, `look` (the button's classes), and
+    `hint`: a sentence that makes it a large drop zone.
     """
 
     def __init__(

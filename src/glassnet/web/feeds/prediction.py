@@ -3,17 +3,19 @@
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from glassnet.data.preparation import Array, Preparation
 from glassnet.insight.fields import levels
 from glassnet.web.feeds.registry import Ask, Look, feed, finite
 
 MOST_BARS = 10
+STAGE_SIDE = 56
 
 
 def amount(value: float, unit: str = "") -> str:
     """A prediction as a person would write it."""
-    number = f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
+    number = f"{value:,.0f}" if 9999.5 <= abs(value) < 1e12 else f"{value:.4g}"
     return f"{number} {unit}".strip()
 
 
@@ -49,7 +51,7 @@ def _bars(preparation: Preparation, outputs: Array) -> list[dict[str, Any]]:
 def answer(look: Look, ask: Ask) -> dict[str, Any]:
     view, preparation, probe = look.view, look.view.data.preparation, look.view.probe
     if probe.blank:
-        return {"verdict": "Blank", "detail": "Draw something."}
+        return {"verdict": "Blank", "detail": "Nothing stands out." if probe.stages else "Draw something."}
     outputs = view.network.predict(view.probe_inputs)
     details = [f"output {outputs[0, 0]:.3f}"] if preparation.class_names and outputs.shape[1] == 1 else []
     if probe.targets is not None:
@@ -65,3 +67,13 @@ def answer(look: Look, ask: Ask) -> dict[str, Any]:
     if preparation.kind == "image" and preparation.matrix:
         answer |= {"picture": levels(probe.raw), "columns": preparation.matrix[1]}
     return answer
+
+
+@feed("stages", live=False)
+def stages(look: Look, ask: Ask) -> dict[str, Any]:
+    shown = []
+    for title, greys in look.view.probe.stages:
+        image = Image.fromarray((255 * greys.clip(0, 1)).astype(np.uint8))
+        image.thumbnail((STAGE_SIDE, STAGE_SIDE))
+        shown.append({"title": title, "greys": np.asarray(image).ravel(), "columns": image.width})
+    return {"stages": shown}

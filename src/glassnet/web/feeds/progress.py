@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from glassnet.data.dataset import Dataset
 from glassnet.data.preparation import Array
 from glassnet.experiment.history import History
+from glassnet.experiment.score import baseline
 from glassnet.insight.diagnosis import diagnose
 from glassnet.web.feeds.registry import STILL, Ask, Look, feed, finite
 
@@ -45,7 +47,16 @@ def scores(look: Look, ask: Ask) -> dict[str, Any]:
             loss, measure = (series[f"{name}_{kind}"][-1:].sum() or None for kind in ("loss", "accuracy"))
         written = "–" if finite(measure) is None else format(measure, ".1%" if classes else ".3f")
         rows.append({"name": PARTS[name][0], "loss": finite(loss), "score": written})
+    if view.data.preparation.kind == "table":
+        rows.append(view.once("baseline", lambda: _baseline_row(view.data)))
     return {"rows": rows, "measure": "Accuracy" if classes else "R²"}
+
+
+def _baseline_row(data: Dataset) -> dict[str, Any]:
+    """Always giving the same answer, scored on the part in the row above."""
+    guess = baseline(data, list(data.parts.values())[-1])
+    written = f"{guess.r2 or 0:.3f}" if guess.accuracy is None else f"{guess.accuracy:.1%}"
+    return {"name": "Guessing", "loss": None, "score": written}
 
 
 def _thinned(history: History, points: int) -> dict[str, Array]:

@@ -1,70 +1,119 @@
-"""Predicting by hand: a clickable grid, a freehand pad or a form, with the answer beside it."""
+"""Predicting by hand: a clickable grid, a freehand pad, a photo or a form, with the answer beside it."""
 
-import base64
 from functools import partial
 
 import numpy as np
 
-from glassnet.data.preparation import Field
+from glassnet.data.items import ItemSet
+from glassnet.data.pictures import read_picture
+from glassnet.data.preparation import Array, Field
 from glassnet.data.tables import raw_rows
+from glassnet.service.live import edits
 from glassnet.service.live.view import Probe
-from glassnet.web.components.control import choice, number
-from glassnet.web.components.drawing import Grid, Pad
-from glassnet.web.components.live import Answer
+from glassnet.web.components.control import choice, number, switch
+from glassnet.web.components.drawing import Grid, Pad, greys_of
+from glassnet.web.components.live import Answer, Stages
+from glassnet.web.components.modal import Modal
+from glassnet.web.components.upload import Upload
 from glassnet.web.lab.lab import Lab
+from glassnet.web.transfers import Files
 from glassnet.web.widgets import box, button, text
 
-PAD_SIZE = 112
 MOST_FIELDS = 100
+DRAWING, PHOTO = "your drawing", "your photo"
+PHOTO_TYPES = "image/png,image/jpeg,image/webp"
 
 
 def by_hand(lab: Lab) -> None:
     preparation = lab.data.preparation
-    if preparation.matrix is None:
-        with box("pairs form-fields"):
-            form_fields(lab)
-        if len(preparation.fields) > MOST_FIELDS:
-            text(
-                f"These are the first {MOST_FIELDS} inputs. Predict from a file to set them all.",
-                "soft small",
-            )
-        Answer()
+    if preparation.matrix is not None:
+        (_pad if preparation.kind == "image" else _grid)(lab, *preparation.matrix)
         return
-    with box("by-hand"):
-        with box("stack"):
-            (_pad if preparation.kind == "image" else _grid)(lab, *preparation.matrix)
-        Answer()
+    with box("pairs form-fields"):
+        form_fields(lab)
+    if len(preparation.fields) > MOST_FIELDS:
+        text(f"These are the first {MOST_FIELDS} inputs. Predict from a file to set them all.", "soft small")
+    Answer()
 
 
 def _grid(lab: Lab, rows: int, columns: int) -> None:
     def draw(values: list[float]) -> None:
-        lab.bench.try_input(Probe(raw_rows(lab.data.preparation, [values])[0][0], "your drawing"))
+        lab.bench.try_input(Probe(raw_rows(lab.data.preparation, [values])[0][0], DRAWING))
 
-    grid = Grid()
+    with box("by-hand"):
+        grid = Grid()
+        Answer()
     grid.props.update(rows=rows, columns=columns)
     lab.bind(grid, lambda: {"values": lab.bench.view.probe.raw.tolist()})
     lab.on(grid, "draw", draw)
-    with box("line"):
-        button("Clear", lab.doing(draw, [0] * (rows * columns)), icon="erase")
+    with box("line hand-tools"):
+        button("Clear", lab.doing(draw, [0] * (rows * columns)), icon="erase", help="Empty every cell.")
+        _teach_button(lab)
 
 
 def _pad(lab: Lab, rows: int, columns: int) -> None:
-    def draw(ink: str) -> None:
-        grey = np.frombuffer(base64.b64decode(ink), np.uint8).reshape(PAD_SIZE, PAD_SIZE) / np.float32(255)
+    def prepare(grey: Array, title: str) -> None:
         digit = lab.bench.view.model.prepare_picture(grey, centre=not lab.is_on("off-centre"))
-        lab.bench.try_input(Probe(digit.pixels, "your drawing", blank=digit.blank))
+        lab.bench.try_input(Probe(digit.pixels, title, blank=digit.blank, stages=tuple(digit.stages)))
 
-    async def clear() -> None:
-        pad.props["wiped"] += 1
-        await lab.do(
-            lab.bench.try_input, Probe(np.zeros(rows * columns, np.float32), "your drawing", blank=True)
+    def read_photo(files: Files) -> None:
+        prepare(read_picture(*next(iter(files.items()))), PHOTO)
+
+    def centre(on: bool) -> None:
+        shown, probe = lab.bench.desk.shown, lab.bench.view.probe
+        lab.bench.arrange(shown=shown - {"off-centre"} if on else shown | {"off-centre"})
+        if probe.stages:
+            prepare(probe.stages[0][1], probe.title)
+
+    def is_drawn() -> bool:
+        return lab.bench.view.probe.title == DRAWING
+
+    with box("by-hand"):
+        with box("stack"):
+            pad = Pad()
+            Stages()
+        Answer()
+    lab.on(pad, "draw", lambda ink: prepare(greys_of(ink), DRAWING), throttle=0.05)
+    lab.watch(is_drawn, lambda drawn: None if drawn else pad.wipe(), pad)
+    with box("line hand-tools"):
+        blank = Probe(np.zeros(rows * columns, np.float32), blank=True)
+        button("Clear", lab.doing(lab.bench.try_input, blank), icon="erase", help="Wipe the pad.")
+        help = "A PNG, JPEG or WebP picture of one digit, at any size."
+        lab.optional("photo", Upload("Photo", read_photo, accept=PHOTO_TYPES, icon="picture", help=help))
+        camera = Upload(
+            "Camera", read_photo, accept="image/*", capture="environment", icon="picture", help=help
         )
+        lab.optional("photo", camera.classes("camera"))
+        _teach_button(lab)
+        help = "The training images are all scaled and centred. Turn this off to see how much that matters."
+        lab.optional("off-centre", switch("Centre", lambda: not lab.is_on("off-centre"), centre, help=help))
 
-    pad = Pad()
-    pad.props.update(size=PAD_SIZE, wiped=0)
-    lab.on(pad, "draw", draw, throttle=0.05)
-    with box("line"):
-        button("Clear", clear, icon="erase")
+
+def _teach_button(lab: Lab) -> None:
+    def can_teach() -> bool:
+        probe = lab.bench.view.probe
+        own = probe.title in (DRAWING, PHOTO) and not probe.blank
+        return own and bool(lab.data.preparation.class_names) and isinstance(lab.data.source, ItemSet)
+
+    help = "Misread? Add this to the training items, with its right label."
+    lab.optional("teach", button("Teach", lambda: _teach(lab), icon="plus", help=help), can_teach)
+
+
+def _teach(lab: Lab) -> None:
+    raw, names = lab.bench.view.probe.raw, lab.data.preparation.class_names
+
+    def add(label: int) -> str:
+        items = ItemSet.from_dataset(lab.bench.experiment.given_data)
+        edits.set_items(lab.bench, items.with_items(raw[None], [label]))
+        return f"Added to the training items as {names[label]}. Play trains on it too."
+
+    async def choose(label: int) -> None:
+        if await lab.do(add, label):
+            dialog.close()
+
+    with Modal("What is it really?") as dialog, box("line"):
+        for label, name in enumerate(names):
+            button(name, partial(choose, label))
 
 
 def form_fields(lab: Lab) -> None:
@@ -84,12 +133,23 @@ def form_fields(lab: Lab) -> None:
         get, change = partial(value, position), partial(put, position)
         if field.categories:
             names: dict[float | None, str] = dict(enumerate(field.categories))
-            choice(field.name, names | {None: "(unknown)"}, get, change)
+            choice(
+                field.name,
+                names | {None: "(unknown)"},
+                get,
+                change,
+                help="One of the values that it trained on.",
+            )
         else:
             label = f"{field.name} ({field.unit})" if field.unit else field.name
             blank = "unknown" if lab.data.preparation.kind == "table" else None
             number(
-                label, get, change, blank=blank, help=f"It trained on {field.low:.4g} to {field.high:.4g}."
+                label,
+                get,
+                change,
+                blank=blank,
+                step=lab.data.preparation.step_size,
+                help=f"It trained on {field.low:.4g} to {field.high:.4g}.",
             )
 
 

@@ -23,6 +23,7 @@ class Lab(Page):
     lit_wires: tuple[tuple[int, int, int], ...] = ()  # drawn dashed in the network
     offering = False  # whether the new data's preset is waiting for an answer
     hidden_layer: int | None = None  # whose view of the points the map shows
+    predicting = ""  # what the Predict tab was asked to score: a part's name, or another dataset
     brush: int | str = "try"  # what a touch of the map does: try, erase, or paint this class
 
     def attach(self, bench: Workbench) -> None:

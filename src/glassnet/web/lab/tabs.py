@@ -5,10 +5,12 @@ from collections.abc import Callable
 from glassnet.web.components.live import Status
 from glassnet.web.lab.lab import Lab
 from glassnet.web.lab.panels.curves import curves_panel
+from glassnet.web.lab.panels.predict import predict_panel
 from glassnet.web.widgets import box, button
 
 PANELS: dict[str, Callable[[Lab], object]] = {
     "Curves": curves_panel,
+    "Predict": predict_panel,
 }
 PHONE_TABS = ("Data", "Network")  # these parts always show on wider screens
 
