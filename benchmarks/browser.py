@@ -16,9 +16,11 @@ COUNT_PAINTS = """
 window.paints = {network: [], map: []};
 const reset = CanvasRenderingContext2D.prototype.reset;
 CanvasRenderingContext2D.prototype.reset = function () {
-  if (!this.canvas.previousElementSibling) paints[this.canvas.closest("[data-picture]")?.dataset.picture]?.push(performance.now());
+  const picture = this.canvas.closest("[data-picture]")?.dataset.picture;
+  if (!this.canvas.previousElementSibling) paints[picture]?.push(performance.now());
   reset.call(this);
 };
+window.one = (selector) => document.querySelector(selector);
 window.scoreCell = (row, column) => document.querySelectorAll(".scores tbody tr")[row].cells[column];
 window.timeUntil = async (act, done) => {
   const began = performance.now();
@@ -41,7 +43,7 @@ def while_playing(page: Page, address: str, pace: str) -> str:
     open_lab(page, address, pace)
     press(page, "Play")
     page.wait_for_timeout(500)
-    look = "[performance.now(), paints.network.length, paints.map.length, +document.querySelector('.counter output').value]"
+    look = "[performance.now(), paints.network.length, paints.map.length, +one('.counter output').value]"
     before = page.evaluate(look)
     page.wait_for_timeout(1000 * SECONDS)
     milliseconds, networks, maps, epochs = (
@@ -57,7 +59,7 @@ def spiral_seconds(page: Page, seed: int) -> float:
     page.evaluate(f"location.hash = location.hash.replace('seed=0', 'seed={seed}')")
     page.wait_for_timeout(500)
     assert epoch(page).inner_text() == "0"
-    script = "timeUntil(() => document.querySelector('.play').click(), () => parseFloat(scoreCell(2, 2).innerText) >= 95)"
+    script = "timeUntil(() => one('.play').click(), () => parseFloat(scoreCell(2, 2).innerText) >= 95)"
     return float(page.evaluate(script)) / 1000
 
 

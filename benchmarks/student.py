@@ -25,9 +25,9 @@ BY_HAND = {"answer": {"feed": "answer"}}
 class Student:
     def __init__(self, url: str, fragment: str) -> None:
         self.url, self.fragment = url, fragment
-        self.session = aiohttp.ClientSession(
-            url, cookie_jar=aiohttp.CookieJar(unsafe=True), headers={"Origin": url}
-        )
+        # As in a browser, a socket never takes over a connection that fetched a file.
+        shared: dict[str, Any] = {"cookie_jar": aiohttp.CookieJar(unsafe=True), "headers": {"Origin": url}}
+        self.session, self._sockets = (aiohttp.ClientSession(url, **shared) for _ in range(2))
         self.elements: dict[str, dict[str, Any]] = {}
         self.frames = self.received_bytes = self.edits_seen = 0
         self.header = b"{}"  # of the latest frame with scores
@@ -63,7 +63,7 @@ class Student:
             "implicit_handshake": "true",
         }
         query |= {"next_message_id": str(self._next_message), "EIO": "4", "transport": "websocket"}
-        self._page = await self.session.ws_connect("/_nicegui_ws/socket.io/", params=query)
+        self._page = await self._sockets.ws_connect("/_nicegui_ws/socket.io/", params=query)
         await self._page.receive()
         await self._page.send_str("40")
         assert (await self._page.receive_str()).startswith(("40", "42")), "The page's socket was refused"
@@ -71,7 +71,7 @@ class Student:
 
     async def connect_frames(self) -> None:
         bench = self.elements[self.find(remembered=True)]["props"]["bench"]
-        self._socket = await self.session.ws_connect(f"/frames/{bench}")
+        self._socket = await self._sockets.ws_connect(f"/frames/{bench}")
         await self._socket.send_json(
             {"watch": WATCHES | (BY_HAND if "mnist" in self.fragment else ON_A_PLANE)}
         )
@@ -156,4 +156,4 @@ class Student:
 
     async def leave(self) -> None:
         await self.disconnect()
-        await self.session.close()
+        await asyncio.gather(self.session.close(), self._sockets.close())

@@ -98,12 +98,24 @@ def test_a_bad_link_is_refused_by_its_cause(link, named):
         read_address(link)
 
 
-KEYS = ["layer", "data.features", "data.items", "init.weights", "seed", "epochs", "noise", "networkShape", "batchSize"]
+KEYS = [
+    "layer",
+    "data.features",
+    "data.items",
+    "init.weights",
+    "seed",
+    "epochs",
+    "noise",
+    "networkShape",
+    "batchSize",
+]
 
 
 @given(st.booleans(), st.dictionaries(st.sampled_from(KEYS), st.text("019,.:-xe", max_size=6), min_size=1))
 def test_any_link_opens_or_is_refused_plainly(ours, values):
-    link = "&".join(f"{key}={value}" for key, value in ({"data": "circle"} if ours else {}).items() | values.items())
+    link = "&".join(
+        f"{key}={value}" for key, value in ({"data": "circle"} if ours else {}).items() | values.items()
+    )
     try:
         address = read_address(link)
     except gn.InputError as refusal:

@@ -39,7 +39,18 @@ def test_each_trouble_is_named_with_one_thing_to_try(link, kind, advice):
     assert found and (found.kind, advice in found.advice) == (kind, True), found
 
 
-HEALTHY = ["circle", "quadrants", "gauss", "spiral", "moons", "blobs", "spiral3", "reg-plane", "reg-gauss", "wave"]
+HEALTHY = [
+    "circle",
+    "quadrants",
+    "gauss",
+    "spiral",
+    "moons",
+    "blobs",
+    "spiral3",
+    "reg-plane",
+    "reg-gauss",
+    "wave",
+]
 HEALTHY += ["or", "xor", "height-weight", "greater-than", "dice", "numbers", "letters", "penguins"]
 
 

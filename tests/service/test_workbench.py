@@ -33,7 +33,9 @@ def test_the_same_seed_gives_the_same_run_at_any_pace_and_after_a_reset():
     alone = gn.Experiment(gn.load("circle"))
     alone.run(12)
     scheduler = Scheduler()
-    benches = [bench_on(start=scheduler.start, pace=pace, epochs=12) for pace in ("watchable", "fast", "full")]
+    benches = [
+        bench_on(start=scheduler.start, pace=pace, epochs=12) for pace in ("watchable", "fast", "full")
+    ]
     for _ in range(2):
         for bench in benches:
             edits.reset(bench)
@@ -93,7 +95,9 @@ def test_removing_a_layer_keeps_the_weights_beyond_it():
 def test_an_untrained_network_is_still_the_one_that_its_setup_describes():
     bench = bench_on()
     edits.add_neurons(bench, 0, 1)
-    assert np.array_equal(weights(bench), gn.Experiment(gn.load("circle"), hidden=[5, 2]).network.get_parameters())
+    assert np.array_equal(
+        weights(bench), gn.Experiment(gn.load("circle"), hidden=[5, 2]).network.get_parameters()
+    )
 
 
 def paint(bench):
@@ -121,7 +125,13 @@ EDITS = [
 def test_undo_and_redo_cover_every_edit(chosen):
     def state():
         experiment = bench.experiment
-        return experiment.setup, experiment.data.hash, experiment.epoch, len(experiment.runs), weights(bench).tolist()
+        return (
+            experiment.setup,
+            experiment.data.hash,
+            experiment.epoch,
+            len(experiment.runs),
+            weights(bench).tolist(),
+        )
 
     bench = bench_on(epochs=3)
     play_out(bench)

@@ -10,11 +10,15 @@ from tests.visiting import button, epoch, field, press, type_in
 
 
 def score(page, part="Training", column=1):
-    return page.get_by_role("table", name="Scores").get_by_role("row", name=part).get_by_role("cell").nth(column)
+    return (
+        page.get_by_role("table", name="Scores").get_by_role("row", name=part).get_by_role("cell").nth(column)
+    )
 
 
 def drawn(page, picture):
-    return page.locator(f"[data-picture={picture}]").evaluate("e => (e.querySelector('canvas') ?? e).toDataURL()")
+    return page.locator(f"[data-picture={picture}]").evaluate(
+        "e => (e.querySelector('canvas') ?? e).toDataURL()"
+    )
 
 
 def until_redrawn(page, picture, before):
@@ -98,7 +102,9 @@ def test_the_screen_has_every_number_needed_to_recompute_the_network_by_hand(vis
         press(page, neuron)
         inspector = page.get_by_role("dialog", name=neuron)
         values = [float(inspector.get_by_label(f"Weight from {name}").input_value()) for name in names]
-        total = sum(map(math.prod, zip(values, inputs, strict=True))) + float(field(inspector, "Bias").input_value())
+        total = sum(map(math.prod, zip(values, inputs, strict=True))) + float(
+            field(inspector, "Bias").input_value()
+        )
         assert float(inspector.locator("b").first.inner_text()) == pytest.approx(total, abs=2e-3)
         page.keyboard.press("Escape")
         expect(inspector).to_be_hidden()
@@ -140,7 +146,9 @@ def test_a_formula_is_checked_in_place_and_kept_in_the_address(visit):
 
 
 def test_a_playground_link_opens_with_its_controls_hidden_and_divergence_is_explained(visit):
-    page = visit("/#problem=regression&learningRate=3&batchSize=1&networkShape=4&activation=linear&noise_hide=true")
+    page = visit(
+        "/#problem=regression&learningRate=3&batchSize=1&networkShape=4&activation=linear&noise_hide=true"
+    )
     expect(field(page, "Learning rate")).to_have_value("3")
     expect(field(page, "Noise")).to_be_hidden()
     press(page, "Play")
@@ -189,10 +197,20 @@ def test_a_digit_drawn_by_finger_on_a_phone_is_recognised_and_the_page_does_not_
     button(page, "Play").tap()
     expect(page.get_by_text("Stopped")).to_be_visible(timeout=60_000)
     pad, finger = page.locator(".pad").bounding_box(), page.context.new_cdp_session(page)
-    seven = [(0.55, 0.98), (0.62, 0.85), (0.7, 0.7), (0.8, 0.55), (0.65, 0.55), (0.5, 0.55)]  # small, low, upwards
+    seven = [
+        (0.55, 0.98),
+        (0.62, 0.85),
+        (0.7, 0.7),
+        (0.8, 0.55),
+        (0.65, 0.55),
+        (0.5, 0.55),
+    ]  # small, low, upwards
     for position, (x, y) in enumerate(seven):
         points = [{"x": pad["x"] + x * pad["width"], "y": pad["y"] + y * pad["height"]}]
-        finger.send("Input.dispatchTouchEvent", {"type": "touchMove" if position else "touchStart", "touchPoints": points})
+        finger.send(
+            "Input.dispatchTouchEvent",
+            {"type": "touchMove" if position else "touchStart", "touchPoints": points},
+        )
     finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     expect(page.locator(".verdict")).to_have_text("7")
     expect(page.get_by_role("img", name="The prepared image")).to_be_visible()

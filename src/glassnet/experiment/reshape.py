@@ -8,7 +8,11 @@ from glassnet.engine.network import Network
 
 
 def carry_weights(
-    old: Network, new: Network, old_inputs: Sequence[str], new_inputs: Sequence[str], removed: int | None = None
+    old: Network,
+    new: Network,
+    old_inputs: Sequence[str],
+    new_inputs: Sequence[str],
+    removed: int | None = None,
 ) -> None:
     """Copy every weight and bias whose two ends exist in both networks. Inputs are matched by name.
 

@@ -50,12 +50,21 @@ class Evidence:
         return self.skill_of(self.activations[-1])
 
     @cached_property
+    def long_enough(self) -> bool:
+        epochs = self.series["epoch"]
+        batches = -(-len(self.data.train) // (self.setup.settings.batch_size or len(self.data.train)))
+        return len(epochs) >= FEWEST_EPOCHS and epochs[-1] * batches >= FEWEST_STEPS
+
+    @cached_property
+    def failing(self) -> bool:
+        return self.long_enough and self.skill < 0.1
+
+    @cached_property
     def stuck(self) -> bool:
         """Whether the last half of a long enough run brought next to nothing, short of a good fit."""
-        losses, epochs = self.series["train_loss"], self.series["epoch"]
-        batches = -(-len(self.data.train) // (self.setup.settings.batch_size or len(self.data.train)))
-        if len(losses) < FEWEST_EPOCHS or epochs[-1] * batches < FEWEST_STEPS:
+        if not self.long_enough:
             return False
+        losses = self.series["train_loss"]
         quarter = len(losses) // 4
         earlier, lately = losses[-2 * quarter : -quarter], losses[-quarter:]
         jitter = 2 * np.std(np.diff(lately)) / np.sqrt(quarter) if quarter > 5 else 0.0
@@ -120,7 +129,7 @@ def saturated(run: Evidence) -> Finding | None:
         "tanh": (0.0, 1.0),
         "sigmoid": (0.5, 0.5),
     }  # the middle of the range, and the distance to its ends
-    for number, layer in enumerate(run.setup.layers if run.stuck else (), 1):
+    for number, layer in enumerate(run.setup.layers if run.stuck or run.failing else (), 1):
         middle, reach = middles.get(layer.activation, (0.0, np.inf))
         if np.mean(np.abs(run.activations[number - 1] - middle) > 0.99 * reach) > 0.9:
             where = "the output layer" if number == len(run.setup.layers) else f"hidden layer {number}"
@@ -135,7 +144,7 @@ def saturated(run: Evidence) -> Finding | None:
 
 
 def guessing(run: Evidence) -> Finding | None:
-    if not run.stuck or run.skill > 0.1:
+    if not (run.stuck and run.failing):
         return None
     first = run.network.weights[0]
     if first.shape[1] > 1 and np.allclose(first, first[:, :1]):

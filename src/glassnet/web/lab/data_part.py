@@ -14,7 +14,20 @@ from glassnet.web.lab.data_settings import data_settings
 from glassnet.web.lab.lab import Lab
 from glassnet.web.widgets import box, button, text
 
-AT_HAND = ("circle", "quadrants", "gauss", "spiral", "moons", "blobs", "reg-plane", "reg-gauss", "wave", "xor", "dice", "mnist")
+AT_HAND = (
+    "circle",
+    "quadrants",
+    "gauss",
+    "spiral",
+    "moons",
+    "blobs",
+    "reg-plane",
+    "reg-gauss",
+    "wave",
+    "xor",
+    "dice",
+    "mnist",
+)
 SIZES = (20, 50, 100, 200, 500, 1000, 2000, 4000, 8000)
 
 
