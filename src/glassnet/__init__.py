@@ -16,6 +16,7 @@ _HOMES = {
     "Network": "engine.network",
     "Settings": "engine.settings",
     "Trainer": "experiment.trainer",
+    "compare": "insight.comparison",
     "load": "data.load",
 }
 __all__ = list(_HOMES)

@@ -50,3 +50,10 @@ def baseline(data: Dataset, part: Part) -> Score:
     """The score of always answering the training part's most common class, or its mean."""
     guess = np.broadcast_to(data.train.targets.mean(axis=0), part.targets.shape)
     return score_outputs(data.preparation, guess, part.targets, loss=float("nan"))
+
+
+def skill(score: Score, guessing: Score) -> float:
+    """0 for a score as good as plain guessing, 1 for a perfect one."""
+    if score.accuracy is None or guessing.accuracy is None:
+        return 1.0 if score.r2 is None else score.r2
+    return 1.0 if guessing.accuracy == 1 else (score.accuracy - guessing.accuracy) / (1 - guessing.accuracy)

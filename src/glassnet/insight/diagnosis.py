@@ -9,7 +9,7 @@ import numpy as np
 from glassnet.data.dataset import Dataset
 from glassnet.data.preparation import Array
 from glassnet.engine.network import Network
-from glassnet.experiment.score import Score, baseline, score_outputs
+from glassnet.experiment.score import baseline, score_outputs, skill
 from glassnet.experiment.setup import Setup
 
 SAMPLE = 250  # training items that are looked at
@@ -43,7 +43,7 @@ class Evidence:
     def skill_of(self, outputs: Array) -> float:
         """0 for answers as good as plain guessing on the sample, 1 for perfect ones."""
         score = score_outputs(self.data.preparation, outputs, self.data.train.targets[self.sample], 0.0)
-        return _skill(score, baseline(self.data, self.data.train))
+        return skill(score, baseline(self.data, self.data.train))
 
     @cached_property
     def skill(self) -> float:
@@ -80,12 +80,6 @@ class Evidence:
         distances = lengths[:, None] + lengths - 2 * inputs @ inputs.T
         np.fill_diagonal(distances, np.inf)
         return len(inputs) < 30 or self.skill_of(targets[distances.argmin(axis=1)]) > self.skill + 0.15
-
-
-def _skill(score: Score, guessing: Score) -> float:
-    if score.accuracy is None or guessing.accuracy is None:
-        return 1.0 if score.r2 is None else score.r2
-    return 1.0 if guessing.accuracy == 1 else (score.accuracy - guessing.accuracy) / (1 - guessing.accuracy)
 
 
 def wiped_out(run: Evidence) -> Finding | None:

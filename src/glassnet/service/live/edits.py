@@ -36,7 +36,7 @@ def _change(experiment: Experiment, setup: Setup, data: Dataset | None = None) -
     experiment.change(check_size(setup, data or experiment.data), data)
 
 
-def _restart(bench: Workbench, setup: Setup, data: Dataset | None = None) -> None:
+def restart(bench: Workbench, setup: Setup, data: Dataset | None = None) -> None:
     bench.experiment.reset(check_size(setup, data or bench.experiment.data), data)
     bench.pause()
 
@@ -66,7 +66,7 @@ def set_limits(bench: Workbench, **changes: int | None) -> None:
 def reset(bench: Workbench, seed: int | None = None, init: Init | None = None) -> None:
     with bench.editing() as experiment:
         setup = experiment.setup.but(init=init or experiment.setup.init)
-        _restart(bench, setup if seed is None else setup.with_settings(seed=seed))
+        restart(bench, setup if seed is None else setup.with_settings(seed=seed))
 
 
 def new_seed() -> int:
@@ -90,7 +90,7 @@ def adopt_preset(
         else:
             setup = setup.with_preset(preset, architecture, settings)
         setup = lab_setup(data, setup.output_suited_to_loss()) if settings else setup.loss_suited_to_output()
-        _restart(bench, setup)
+        restart(bench, setup)
 
 
 # The network
@@ -161,7 +161,7 @@ def choose_data(bench: Workbench, data: Dataset) -> None:
         if setup.output.activation == "step" and data.n_outputs > 1:
             setup = setup.with_layer(-1, activation="sigmoid")
         unnamed = experiment.name == old.name
-        _restart(bench, carried_over(setup, old, data), data)
+        restart(bench, carried_over(setup, old, data), data)
         experiment.name = data.name if unnamed else experiment.name
         bench.try_input(None)
 
@@ -223,6 +223,6 @@ def set_items(bench: Workbench, items: ItemSet, merge: object = None) -> None:
 
 def open_address(bench: Workbench, address: Address) -> None:
     with bench.editing() as experiment:
-        _restart(bench, address.setup, address.data)
+        restart(bench, address.setup, address.data)
         experiment.name = address.data.name
         bench.arrange(shown=address.shown, hidden=address.hidden, saved_as=None)

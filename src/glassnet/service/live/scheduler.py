@@ -3,11 +3,10 @@
 import heapq
 import itertools
 import logging
-import os
-import sys
 import threading
 import time
 
+from glassnet.service.live.priority import THREADS, lower_priority
 from glassnet.service.live.workbench import Workbench
 
 log = logging.getLogger(__name__)
@@ -41,8 +40,7 @@ class Lane:
             return heapq.heappop(self._due)[2]
 
     def _work(self) -> None:
-        if sys.platform == "linux":  # elsewhere this would lower the whole process
-            os.nice(5)
+        lower_priority(5)
         while True:
             self._scheduler.turn(self._next())
 
@@ -53,7 +51,7 @@ class Scheduler:
     def __init__(self) -> None:
         self._playing: set[Workbench] = set()
         self._lock = threading.Lock()
-        self._usual = Lane(self, threads=max(1, min(8, (os.cpu_count() or 2) - 1)))
+        self._usual = Lane(self, threads=THREADS)
         self._giants = Lane(self, threads=1)
 
     def start(self, bench: Workbench) -> None:

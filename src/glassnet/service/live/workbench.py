@@ -11,7 +11,9 @@ from glassnet.data.dataset import Dataset
 from glassnet.errors import InputError
 from glassnet.experiment.experiment import Experiment
 from glassnet.experiment.setup import Setup
+from glassnet.insight.comparison_candidates import Plan
 from glassnet.records import Record
+from glassnet.service.live.comparisons import LiveComparison
 from glassnet.service.live.memory import Moment, Timeline, UndoStack
 from glassnet.service.live.pace import steps_per_second
 from glassnet.service.live.view import Probe, View
@@ -27,6 +29,7 @@ class Desk(Record):
     tab: str = "Curves"
     shown: frozenset[str] = frozenset()  # display switches that are on
     hidden: frozenset[str] = frozenset()  # controls that a link or a lesson leaves out
+    plan: Plan = Plan()  # the comparison that is typed into the Runs tab
     saved_as: tuple[str, int] | None = (
         None  # the id and version of the saved experiment that this one came from
     )
@@ -40,6 +43,7 @@ class Workbench:
     ):
         self.id, self.token, self.experiment, self.desk = id, token, experiment, desk
         self.undo, self.timeline = UndoStack(), Timeline()
+        self.comparison: LiveComparison | None = None
         self.playing = False
         self.closed = False
         self.version = 0  # rises with every change, of the weights too
@@ -119,6 +123,8 @@ class Workbench:
     def close(self) -> None:
         with self.holding():
             self.closed, self.playing = True, False
+            if self.comparison:
+                self.comparison.stop()
             self._publish()
 
     def _publish(self) -> None:
@@ -134,6 +140,9 @@ class Workbench:
             self._until = experiment.setup.epochs
         self.view: View = View(data, experiment.setup, experiment.trainer, experiment.model, self._probe)
         self.version += 1
+        self.tell_listeners()
+
+    def tell_listeners(self) -> None:
         for listener in list(self.listeners):
             listener()
 

@@ -59,7 +59,7 @@ def _baseline_row(data: Dataset) -> dict[str, Any]:
     return {"name": "Guessing", "loss": None, "score": written}
 
 
-def _thinned(history: History, points: int) -> dict[str, Array]:
+def thinned(history: History, points: int) -> dict[str, Array]:
     """Evenly spaced rows of a history, the last one included."""
     series = history.series()
     count = len(series["epoch"])
@@ -72,7 +72,7 @@ def curves(look: Look, ask: Ask) -> dict[str, Any]:
     """A plot of `measure` (loss or accuracy) for each part, over the previous run on the same data."""
     view, trainer = look.view, look.view.trainer
     measure = "accuracy" if ask["measure"] == "accuracy" and view.data.preparation.class_names else "loss"
-    rows = _thinned(trainer.history, look.detail.curve_points)
+    rows = thinned(trainer.history, look.detail.curve_points)
     lines = [
         {"label": PARTS[name][0], "colour": PARTS[name][1], "y": rows[f"{name}_{measure}"]}
         for name in view.data.parts
@@ -80,7 +80,7 @@ def curves(look: Look, ask: Ask) -> dict[str, Any]:
     for run in look.bench.experiment.runs[-1:]:
         if run.recipe.source is view.data.source and run.setup.settings.loss == view.setup.settings.loss:
             earlier = view.once(
-                ("earlier", look.detail), partial(_thinned, run.history, look.detail.curve_points)
+                ("earlier", look.detail), partial(thinned, run.history, look.detail.curve_points)
             )
             within = earlier["epoch"] <= max(1.5 * trainer.epoch, 10) if len(trainer.history) else slice(None)
             line = {"label": "Previous run, training", "colour": "edge", "dashed": True}
