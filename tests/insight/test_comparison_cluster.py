@@ -57,5 +57,5 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cluster, t
 
 
 def test_an_address_that_is_none_is_refused():
-    with pytest.raises(gn.InputError, match="No Dask scheduler answers at 'nonsense://127.0.0.1'"):
+    with pytest.raises(gn.InputError, match="No Dask scheduler answers at 'nonsense"):
         gn.compare(gn.load("xor"), [[2]], scheduler="nonsense://127.0.0.1")

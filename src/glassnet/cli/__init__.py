@@ -6,6 +6,7 @@ import sys
 import typer
 
 from glassnet.cli import admin
+from glassnet.cli.compare import compare
 from glassnet.cli.datasets import datasets
 from glassnet.cli.serve import serve
 from glassnet.cli.terminal import note
@@ -24,6 +25,7 @@ app.command()(datasets)
 app.command()(train)
 app.command()(evaluate)
 app.command()(predict)
+app.command()(compare)
 app.add_typer(admin.users, name="users", rich_help_panel="Running a server")
 for command in (admin.remove_dataset, admin.backup, admin.restore):
     app.command(rich_help_panel="Running a server")(command)

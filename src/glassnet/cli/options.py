@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from glassnet.cli.terminal import progress_bar
-from glassnet.errors import InputError
+from glassnet.errors import InputError, require_choice
 
 if TYPE_CHECKING:
     from glassnet.data.dataset import Source
@@ -60,6 +60,18 @@ def item_range(text: str) -> tuple[int, int]:
     if not (found := re.fullmatch(r"\s*(\d{0,12})\s*:\s*(\d{1,12})\s*", text)):
         raise InputError(f"--items is {text[:40]!r}. Give the start and the end, such as 0:5000.")
     return int(found[1] or 0), int(found[2])
+
+
+def given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def reading(target: Target, task: Task, items: Items, decimal: Decimal, seed: Seed) -> dict[str, Any]:
+    """The options for `load` that were given."""
+    if task is not None:
+        require_choice("task", task, ("classification", "regression"))
+    span = None if items is None else item_range(items)
+    return given(target=target, task=task, items=span, decimal=decimal, seed=seed)
 
 
 def read_data(place: str) -> "Source":

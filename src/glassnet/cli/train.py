@@ -1,12 +1,12 @@
 """`glassnet train`: its options. The work is in `training`, which is slow to import."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from glassnet.cli import options
-from glassnet.errors import InputError, require_choice
+from glassnet.errors import InputError
 
 
 def train(
@@ -34,18 +34,10 @@ def train(
     json: options.Json = False,
 ) -> None:
     """Train a network. An option left out comes from the dataset's presets, or suits the data."""
-    if task is not None:
-        require_choice("task", task, ("classification", "regression"))
     if epochs is not None and epochs < 0:
         raise InputError(f"--epochs is {epochs}. Give 0 or more.")
-    reading = _given(
-        target=target,
-        task=task,
-        items=None if items is None else options.item_range(items),
-        decimal=decimal,
-        seed=seed,
-    )
-    choices = _given(
+    reading = options.reading(target, task, items, decimal, seed)
+    choices = options.given(
         hidden=None if hidden is None else options.hidden_sizes(hidden),
         activation=activation,
         output_activation=output_activation,
@@ -63,7 +55,3 @@ def train(
 
     if carry_out(Request(data, validation, reading, choices, epochs, resume, out, json)) == "diverged":
         raise Exit(1)
-
-
-def _given(**values: Any) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}
