@@ -11,7 +11,7 @@ from glassnet.cli.datasets import datasets
 from glassnet.cli.serve import serve
 from glassnet.cli.terminal import note
 from glassnet.cli.train import train
-from glassnet.cli.using import evaluate, predict
+from glassnet.cli.using import evaluate, export, predict
 from glassnet.errors import InputError
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ app.command()(datasets)
 app.command()(train)
 app.command()(evaluate)
 app.command()(predict)
+app.command()(export)
 app.command()(compare)
 app.add_typer(admin.users, name="users", rich_help_panel="Running a server")
 for command in (admin.remove_dataset, admin.backup, admin.restore):
@@ -56,8 +57,10 @@ def _run(arguments: list[str]) -> int:
 
 def _usage_line(error: typer.TyperException) -> str:
     """Typer's complaint, with the value that it could not read and where to find help."""
+    from pydantic import ValidationError
+
     message = error.format_message().rstrip(".")
-    if isinstance(error, typer.BadParameter) and hasattr(cause := error.__cause__, "errors"):
+    if isinstance(cause := error.__cause__, ValidationError):
         message += f" (found {str(cause.errors()[0]['input'])[:40]!r})"
     context = getattr(error, "ctx", None)
     return f"{message}. See `{context.command_path if context else 'glassnet'} --help`."

@@ -51,3 +51,33 @@ def predict(
         for text in predictions.notes:
             note(f"{file}: {text}" if len(files) > 1 else text)
     (answers.print_json if json else answers.print_csv if csv else answers.print_text)(results)
+
+
+def export(
+    model_file: ModelFile,
+    out: Annotated[Path, Argument(metavar="OUT", help="A name that ends in .onnx, or in .py for NumPy.")],
+    pytorch: Annotated[
+        bool, Option("--pytorch", help="Make the .py a PyTorch program that trains the same network.")
+    ] = False,
+) -> None:
+    """Write a model in a form that works without Glassnet."""
+    suffix = out.suffix.lower()
+    if suffix != ".py" and (pytorch or suffix != ".onnx"):
+        raise InputError(f"OUT is {str(out)!r}. End it in {'.py' if pytorch else '.onnx or .py'}.")
+    from glassnet.experiment.experiment import Experiment
+    from glassnet.experiment.model import Model
+    from glassnet.experiment.writing import check_writable, write_file
+    from glassnet.export.numpy_code import numpy_script
+    from glassnet.export.onnx_file import to_onnx
+    from glassnet.export.pytorch_code import pytorch_script
+
+    check_writable(out, spare=[model_file])
+    if pytorch:
+        saved = Experiment.open(model_file)
+        content = pytorch_script(saved.model, saved.setup, saved.data, str(model_file)).encode()
+    elif suffix == ".py":
+        content = numpy_script(Model.open(model_file)).encode()
+    else:
+        content = to_onnx(Model.open(model_file))
+    write_file(out, content)
+    note(f"Wrote {out}.")

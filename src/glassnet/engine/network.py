@@ -24,6 +24,7 @@ from glassnet.engine.settings import (
     require_whole,
 )
 from glassnet.errors import InputError
+from glassnet.svg import network_svg
 
 GLOROT = Init()
 
@@ -70,6 +71,9 @@ class Network:
 
     def __repr__(self) -> str:
         return f"Network({self.n_inputs}, {list(self.layers)})"
+
+    def _repr_svg_(self) -> str:
+        return network_svg(self.weights, [layer.activation for layer in self.layers])
 
     def __getstate__(self) -> tuple[int, tuple[Layer, ...], Floats]:
         return self.n_inputs, self.layers, self.padded

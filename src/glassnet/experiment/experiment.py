@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from html import escape
 from os import PathLike
 from typing import Any
 
@@ -38,6 +39,13 @@ class Experiment:
         self.notes = ""
         self.runs: list[Run] = []
         self.start(setup, data)
+
+    def __repr__(self) -> str:
+        scores = "; ".join(f"{name} {score}" for name, score in self.scores().items())
+        return f"<Experiment {self.name!r} at epoch {self.epoch:,}: {scores}>"
+
+    def _repr_html_(self) -> str:
+        return f"<p>{escape(repr(self)[1:-1])}</p>{self.network._repr_svg_()} {self.history._repr_svg_()}"
 
     # The current run
 

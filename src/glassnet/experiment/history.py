@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from glassnet.engine.loop import Row, history_spacing
 from glassnet.errors import InputError
+from glassnet.svg import curves_svg
 
 COLUMNS = tuple(Row.__annotations__)
 
@@ -23,6 +24,9 @@ class History:
 
     def __len__(self) -> int:
         return len(self._rows)
+
+    def _repr_svg_(self) -> str:
+        return curves_svg(self.series())
 
     def extend(self, rows: NDArray[np.float64]) -> None:
         """Add later epochs (rows x COLUMNS), and thin out the earlier ones."""

@@ -60,3 +60,8 @@ def matches(search: str, text: str) -> bool:
     """Does every word of the search occur in the text?"""
     folded = name_key(text)
     return all(word in folded for word in name_key(search).split())
+
+
+def file_name(name: str, ending: str) -> str:
+    """A name that every system accepts for a file."""
+    return re.sub(r'[\\/:*?"<>|]', "_", name) + ending

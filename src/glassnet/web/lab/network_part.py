@@ -10,6 +10,7 @@ from glassnet.engine.settings import Layer
 from glassnet.service.live import edits
 from glassnet.web.components.chart import Chart
 from glassnet.web.components.control import choice, entry, number, switch
+from glassnet.web.components.exports import SavePicture
 from glassnet.web.components.live import NetworkDrawing
 from glassnet.web.components.modal import Modal
 from glassnet.web.lab.lab import Lab
@@ -41,6 +42,7 @@ def network_part(lab: Lab) -> None:
                 lambda n: count.set_text(f"{n} hidden layer{'s' * (n != 1)}"),
                 count,
             )
+            lab.optional("pictures", SavePicture("network", ".network-body"))
         drawing = NetworkDrawing()
     lab.bind(
         drawing,

@@ -9,6 +9,7 @@ from glassnet.insight.fields import answer_range, plane_points
 from glassnet.service.live import edits
 from glassnet.service.live.view import Probe
 from glassnet.web.components.control import choice
+from glassnet.web.components.exports import SavePicture
 from glassnet.web.components.live import Answer, Plane
 from glassnet.web.feeds.plane import window_of
 from glassnet.web.lab.by_hand import form_fields
@@ -47,6 +48,7 @@ def plane_tools(lab: Lab) -> None:
         help="Paint or erase your own points.",
     )
     lab.bind(lab.optional("paint", paint), lambda: {"aria-pressed": lab.brush != "try"})
+    lab.optional("pictures", SavePicture("map", ".plane"))
 
 
 def _hidden_layer(lab: Lab) -> int | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from glassnet.web.components.live import Status
 from glassnet.web.lab.lab import Lab
+from glassnet.web.lab.panels.code import code_panel
 from glassnet.web.lab.panels.curves import curves_panel
 from glassnet.web.lab.panels.predict import predict_panel
 from glassnet.web.lab.panels.runs import runs_panel
@@ -13,6 +14,7 @@ PANELS: dict[str, Callable[[Lab], object]] = {
     "Curves": curves_panel,
     "Predict": predict_panel,
     "Runs": runs_panel,
+    "Code": code_panel,
 }
 PHONE_TABS = ("Data", "Network")  # these parts always show on wider screens
 

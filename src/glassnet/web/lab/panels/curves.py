@@ -1,6 +1,7 @@
 """The Curves tab: loss or accuracy over the run, the present scores, and the timeline."""
 
 from glassnet.web.components.chart import Chart
+from glassnet.web.components.exports import SavePicture
 from glassnet.web.components.live import Scores, Timeline
 from glassnet.web.lab.lab import Lab
 from glassnet.web.widgets import box
@@ -26,4 +27,5 @@ def curves_panel(lab: Lab) -> None:
                     "accuracy", "Plot accuracy", "The share of items answered right, in place of the loss."
                 )
                 lab.optional("accuracy", accuracy, lambda: lab.data.preparation.class_names)
+                lab.optional("pictures", SavePicture("curves", ".chart"))
             lab.on(lab.optional("timeline", Timeline()), "scrub", lab.bench.scrub, throttle=0.05)

@@ -18,6 +18,9 @@ export function useLook(element, changed) {
   });
 }
 
+/** @type {WeakMap<HTMLCanvasElement, Parameters<typeof useSurface>[0]>} how each canvas is drawn, for saving it sharper */
+export const drawings = new WeakMap();
+
 /**
  * Bind the returned `canvas` in the template. `redraw` draws once before the next paint, however often it is called.
  * @param {(pen: CanvasRenderingContext2D, width: number, height: number) => void} draw works in CSS pixels
@@ -34,6 +37,7 @@ export function useSurface(draw) {
     if (!pen || !width || !height) return;
     const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
     if (pen.canvas.width !== across || pen.canvas.height !== down) Object.assign(pen.canvas, { width: across, height: down });
+    drawings.set(pen.canvas, draw);
     pen.reset();
     pen.scale(across / width, down / height);
     draw(pen, width, height);
