@@ -30,11 +30,16 @@ class History:
 
     def extend(self, rows: NDArray[np.float64]) -> None:
         """Add later epochs (rows x COLUMNS), and thin out the earlier ones."""
-        if len(rows):
-            joined = np.concatenate([self._rows[self._rows[:, 0] < rows[0, 0]], rows])
-            keep = joined[:, 0] % history_spacing(int(joined[-1, 0])) == 0
-            keep[-1] = True
-            self._rows = joined[keep]
+        if not len(rows):
+            return
+        earlier = self._rows[: self._rows[:, 0].searchsorted(rows[0, 0])]
+        spacing = history_spacing(int(rows[-1, 0]))
+        # While the spacing stays the same, all the earlier rows but the last are known to lie on it.
+        settled = len(earlier) - 1 if len(earlier) and history_spacing(int(earlier[-1, 0])) == spacing else 0
+        unsettled = [*earlier[settled:], *rows[:-1]]
+        self._rows = np.concatenate(
+            [earlier[:settled], [*(row for row in unsettled if row[0] % spacing == 0), rows[-1]]]
+        )
 
     def truncate(self, epoch: int) -> None:
         """Forget everything after `epoch`."""

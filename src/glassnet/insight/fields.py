@@ -12,8 +12,8 @@ Range = tuple[float, float]
 
 def levels(values: Array) -> Array:
     """Values from -1 to 1 -> int8 from -127 to 127. Anything beyond is clipped, and NaN becomes -127."""
-    scaled: Array = np.fmin(np.fmax(values * 127, -127), 127).round().astype(np.int8)
-    return scaled
+    scaled: Array = np.multiply(values, 127, dtype=np.float32, order="C")
+    return np.fmin(np.fmax(scaled, -127, out=scaled), 127, out=scaled).astype(np.int8)
 
 
 def fitted_levels(values: Array, floor: float = 1.0) -> Array:
@@ -32,7 +32,8 @@ def answer_levels(preparation: Preparation, outputs: Array) -> Array:
     if preparation.task == "classification" and outputs.shape[1] > 1:
         return levels(outputs.T)
     low, high = answer_range(preparation)
-    return levels((outputs[:, :1].T - (low + high) / 2) * (2 / (high - low)))
+    first = outputs[:, :1].T
+    return levels(first if (low, high) == (-1, 1) else (first - (low + high) / 2) * (2 / (high - low)))
 
 
 def answer_range(preparation: Preparation) -> Range:

@@ -1,13 +1,27 @@
 """Experiments that were saved by name, and the drafts that Lab tabs save as they go."""
 
+import time
 from dataclasses import replace
+
+from sqlalchemy import bindparam, select, update
+from sqlalchemy.orm import Session
 
 from glassnet.errors import InputError
 from glassnet.service.identity import active_owner, identify
 from glassnet.service.names import free_name, is_id, name_key, new_id, usable_name
 from glassnet.service.refusals import Conflict
 from glassnet.service.works import Entry, Snapshot, Works
-from glassnet.storage.models import WorkRow
+from glassnet.storage.models import UseRow, WorkRow
+
+UNCOUNTED_BYTES = 32_000  # that a draft may grow or shrink by between recounts
+RECOUNT_EVERY = 100  # autosaves
+_DRAFT_AND_DATA = (
+    select(WorkRow.id, WorkRow.size, WorkRow.version, UseRow.name, UseRow.blob_hash)
+    .join(UseRow)
+    .where(WorkRow.owner_id == bindparam("owner"), WorkRow.tab == bindparam("tab"))
+    .order_by(UseRow.position)
+)
+_OVERWRITE = update(WorkRow).where(WorkRow.id == bindparam("draft"))
 
 
 class PrivateWorks(Works):
@@ -56,6 +70,8 @@ class Drafts(PrivateWorks):
         snapshot = replace(snapshot, name=usable_name(snapshot.name))
         packed = self._pack(snapshot)
         with self._database.writing() as session:
+            if self._overwrite(session, identify(session, token).owner, tab, snapshot):
+                return
             owner = active_owner(session, token)
             drafts = self._newest_first(owner.id)
             row = session.scalar(drafts.where(WorkRow.tab == tab))
@@ -64,3 +80,16 @@ class Drafts(PrivateWorks):
                     session.delete(old)
                 row = WorkRow(id=new_id(), owner_id=owner.id, kind=self.kind, tab=tab, version=0)
             self._write(session, owner, row, snapshot, packed)
+
+    def _overwrite(self, session: Session, owner_id: str, tab: str, snapshot: Snapshot) -> bool:
+        """The usual autosave, with the same data and about the same size, needs no recount of the quotas."""
+        rows = session.connection().execute(_DRAFT_AND_DATA, {"owner": owner_id, "tab": tab}).all()
+        uses = [(source.about.name, None if source.bundled else source.hash) for source in snapshot.sources]
+        if not rows or uses != [(row.name, row.blob_hash) for row in rows]:
+            return False
+        id, size, version = rows[0][:3]
+        if abs(len(snapshot.file) - size) > UNCOUNTED_BYTES or version % RECOUNT_EVERY == 0:
+            return False
+        content = {"name": snapshot.name, "summary": snapshot.summary, "file": snapshot.file}
+        session.connection().execute(_OVERWRITE, {"draft": id, "version": version + 1, "changed": time.time(), **content})
+        return True

@@ -14,6 +14,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 from fastapi import WebSocket, WebSocketDisconnect
+from pydantic_core import to_json
 
 from glassnet.service.live.benches import Benches
 from glassnet.service.live.workbench import Workbench
@@ -24,6 +25,7 @@ from glassnet.web.guards import token_of
 
 WINDOW = 6  # frames that may be under way
 MOST_WATCHES = 40
+CROWD = 20  # viewers, beyond which handing work between threads costs more than a short slice itself
 GONE = 4404  # the closing code that makes a page reload
 LIGHT_WORK = (
     20_000_000  # weights x items, up to which a frame is quicker made on the event loop than beside it
@@ -31,17 +33,17 @@ LIGHT_WORK = (
 
 
 def encode(frame: dict[str, Any]) -> bytes:
+    """NaN and infinity become null, except inside arrays."""
     body = bytearray()
 
     def point_at(array: Any) -> object:
         if isinstance(array, np.generic):
             return array.item()
-        body.extend(bytes(-len(body) % 4))
-        pointer = {"$array": array.dtype.char, "at": len(body), "n": array.size}
-        body.extend(array.tobytes())
-        return pointer
+        pointer = [array.dtype.char, len(body), array.size]
+        body.extend(array.tobytes() + bytes(-array.nbytes % 4))
+        return {"$array": pointer}
 
-    text = json.dumps(frame, default=point_at, separators=(",", ":"), allow_nan=False).encode()
+    text = to_json(frame, fallback=point_at, inf_nan_mode="null")
     text += b" " * (-len(text) % 4)
     return struct.pack("<I", len(text)) + text + body
 
@@ -85,6 +87,8 @@ class Viewer:
         while not bench.closed:
             self.news.clear()
             detail = detail_for(len(self.everyone), bench.playing)
+            if self.credit and len(self.everyone) > CROWD:
+                bench.train_if_brief()
             if self.credit and (frame := await self._frame(detail)):
                 self.credit -= 1
                 await self.socket.send_bytes(frame)

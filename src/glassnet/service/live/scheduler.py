@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 SLICE_SECONDS = 0.004
 ROUND_SECONDS = 0.03  # with many runs, slices shrink so that each comes round about this often
 SHORTEST_SLICE_SECONDS = 0.0015
+LOOK_AGAIN_SECONDS = 0.5  # at a run that its viewer trains along with its frames
 GIANT_STEP = 100_000_000  # multiplications. A step cannot be interrupted, so giants get a thread of their own
 
 
@@ -63,6 +64,9 @@ class Scheduler:
     def turn(self, bench: Workbench) -> None:
         """Train one slice, then queue the bench again if it still plays."""
         crowd, began = len(self._playing), time.monotonic()
+        if bench.playing and began - bench.trained_by_viewer < LOOK_AGAIN_SECONDS:
+            self._usual.add(bench, began + LOOK_AGAIN_SECONDS)
+            return
         try:
             hungry = bench.train(min(SLICE_SECONDS, max(SHORTEST_SLICE_SECONDS, ROUND_SECONDS / crowd)))
         except Exception:

@@ -20,6 +20,7 @@ from glassnet.service.live.view import Probe, View
 
 STEP_AT_ONCE_SECONDS = 0.05  # a Step that takes longer goes on in the background
 LONGEST_CATCH_UP_SECONDS = 0.25
+BRIEF_LOAD, BRIEF_SLICE_SECONDS = 10_000_000, 0.0001
 
 
 class Desk(Record):
@@ -48,6 +49,7 @@ class Workbench:
         self.closed = False
         self.version = 0  # rises with every change, of the weights too
         self.seen = time.monotonic()  # when a browser last drew it
+        self.trained_by_viewer = 0.0  # when
         self.message = ""  # why it paused, if the server paused it
         self.warning = ""  # why it is not being saved, if it is not
         self.listeners: set[Callable[[], None]] = set()  # told of edits, starts and stops, on any thread
@@ -57,6 +59,7 @@ class Workbench:
         self._probe: Probe | None = None
         self._until: int | None = None
         self._stepping = False
+        self._load = math.inf  # weights x items a second that the pace asks for
         self._owed, self._owed_since = 0.0, 0.0
         self._publish()
 
@@ -200,6 +203,12 @@ class Workbench:
         finally:
             self._lock.release()
 
+    def train_if_brief(self) -> None:
+        """Take the steps that are due on the caller's thread, if they are next to nothing."""
+        if self.playing and self._load < BRIEF_LOAD:
+            self.train(BRIEF_SLICE_SECONDS)
+            self.trained_by_viewer = time.monotonic()
+
     def _after_slice(self, stepping: bool) -> None:
         if stepping and self.experiment.stopped == "epochs":
             self.experiment.stopped = None  # the end of a Step is not the end of the run
@@ -207,7 +216,8 @@ class Workbench:
     def _steps_due(self) -> int | None:
         """How many steps the pace allows by now, or None for any number."""
         rate = steps_per_second(self.desk.pace, self.experiment.data, self.experiment.trainer.steps_per_epoch)
-        now = time.monotonic()
+        trainer, now = self.experiment.trainer, time.monotonic()
+        self._load = rate * trainer.net.n_parameters * len(trainer.data.train) / trainer.steps_per_epoch
         elapsed, self._owed_since = now - self._owed_since, now
         if self._stepping or math.isinf(rate):
             self._owed = 0.0

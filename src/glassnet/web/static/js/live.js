@@ -47,9 +47,11 @@ function askSoon() {
 function receive(buffer) {
   const start = 4 + new DataView(buffer).getUint32(0, true);
   const text = new TextDecoder().decode(new Uint8Array(buffer, 4, start - 4));
-  const frame = JSON.parse(text, (_, value) =>
-    value?.$array ? new ARRAYS[value.$array](buffer, start + value.at, value.n) : value,
-  );
+  const frame = JSON.parse(text, (_, value) => {
+    if (!value?.$array) return value;
+    const [kind, offset, length] = value.$array;
+    return new ARRAYS[kind](buffer, start + offset, length);
+  });
   for (const [id, data] of Object.entries(frame)) subscriptions.get(id)?.receive(data);
   // Credit returns only once the browser paints, so a hidden or stalled page gets no more frames.
   if (++unacknowledged === ACK_EVERY) {

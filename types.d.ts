@@ -1,0 +1,2 @@
+// NiceGUI serves this module, without types.
+declare module "nicegui-uplot";
