@@ -72,7 +72,7 @@ async def observe(server: Server, students: list[Student], seconds: float) -> st
 async def planes(server: Server, assets: list[str]) -> None:
     async with a_class(server, 120, PLANES) as students:
         await play(students)
-        await asyncio.sleep(2)
+        await asyncio.sleep(6)
         print("120 students:", await observe(server, students, 12))
 
 

@@ -30,6 +30,7 @@ class Student:
         self.session, self._sockets = (aiohttp.ClientSession(url, **shared) for _ in range(2))
         self.elements: dict[str, dict[str, Any]] = {}
         self.frames = self.received_bytes = self.edits_seen = 0
+        self.epoch = 0
         self.header = b"{}"  # of the latest frame with scores
         self.stalled = False  # a stalled tab paints nothing, so it acknowledges nothing
         self._next_message = 0
@@ -100,7 +101,7 @@ class Student:
             self.received_bytes += len(message.data)
             self.edits_seen += b'"shape"' in header
             if b'"scores"' in header:
-                self.header = header
+                self.header, self.epoch = header, json.loads(header).get("clock", {}).get("epoch", self.epoch)
                 self._news.set()
             if count % 3 == 0 and not self.stalled:
                 await self._socket.send_str('{"ack":3}')
@@ -139,10 +140,6 @@ class Student:
         await self.send(control, "commit", rate)
         await self.until(lambda: self.elements[control]["props"]["value"] == rate and self.edits_seen > edits)
         return time.perf_counter() - began
-
-    @property
-    def epoch(self) -> int:
-        return int(json.loads(self.header).get("clock", {}).get("epoch", 0))
 
     @property
     def test_accuracy(self) -> float:

@@ -94,7 +94,7 @@ def test_a_run_belongs_to_its_tab_and_its_address_shares_only_the_setup(visit):
 def test_the_screen_has_every_number_needed_to_recompute_the_network_by_hand(visit):
     page = visit("/#data=xor&layer=2:tanh&layer=1:sigmoid&init.biases=-1,1")
     press(page, "Try")
-    type_in(page, "x₁", "0,5")
+    type_in(page, "x₁", 0.5)
     type_in(page, "x₂", -2)
     expect(field(page, "x₁")).to_have_value("0.5")
 

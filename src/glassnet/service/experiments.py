@@ -91,5 +91,7 @@ class Drafts(PrivateWorks):
         if abs(len(snapshot.file) - size) > UNCOUNTED_BYTES or version % RECOUNT_EVERY == 0:
             return False
         content = {"name": snapshot.name, "summary": snapshot.summary, "file": snapshot.file}
-        session.connection().execute(_OVERWRITE, {"draft": id, "version": version + 1, "changed": time.time(), **content})
+        session.connection().execute(
+            _OVERWRITE, {"draft": id, "version": version + 1, "changed": time.time(), **content}
+        )
         return True
