@@ -61,6 +61,13 @@ class Source(ABC):
     def items_for(self, preparation: Preparation) -> "Part":
         """The declared test items, or else every item, under another dataset's preparation."""
 
+    def check_trainable(self) -> None:
+        if self.about.validation_only:
+            raise InputError(
+                f"{self.about.name} is a validation set and cannot be trained on. "
+                "Choose another dataset and attach this one as its validation."
+            )
+
     def freeze(self, options: DataOptions) -> "ItemSet":
         """The items that these options give, as a set that can be edited. Row numbers and parts are kept."""
         raise InputError(

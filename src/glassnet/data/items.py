@@ -88,11 +88,7 @@ class ItemSet(Source):
         return frozenset(names)
 
     def dataset(self, options: DataOptions, validation: Source | None = None) -> Dataset:
-        if self.about.validation_only:
-            raise InputError(
-                f"{self.about.name} is a validation set and cannot be trained on. "
-                "Choose another dataset and attach this one as its validation."
-            )
+        self.check_trainable()
         options = self.applicable(options)
         rows = self._rows(options)
         if "train" not in rows:
@@ -221,13 +217,15 @@ class ItemSet(Source):
         return items, items.layout.targets_of(classes)
 
     def _widened(self, n_classes: int) -> Self:
-        """The same items with one output for each of more classes, and presets to match."""
         old = self.layout.class_names
         unused = [
             name for name in (f"class {n + 1}" for n in range(len(old), 2 * n_classes)) if name not in old
         ]
-        names = (*old, *unused)[:n_classes]
+        return self.with_classes((*old, *unused)[:n_classes], self.layout.classify(self.targets))
+
+    def with_classes(self, names: tuple[str, ...], classes: Array) -> Self:
+        """One output for each of `names`, and presets to match. `classes` gives each item's position in them."""
         layout = self.layout.but(class_names=names, targets=named_fields(names), label_values=(0, 1))
-        about = self.about.but(presets=tuple(preset.for_classes(n_classes) for preset in self.about.presets))
-        targets = layout.targets_of(self.layout.classify(self.targets))
+        about = self.about.but(presets=tuple(preset.for_classes(len(names)) for preset in self.about.presets))
+        targets = layout.targets_of(classes)
         return self._edited(about=about, layout=layout, targets=targets)

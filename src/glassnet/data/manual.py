@@ -26,19 +26,22 @@ from glassnet.data.options import DataOptions, Preset
 from glassnet.data.preparation import Array, Field, Kind, Preparation
 from glassnet.errors import InputError
 
-__all__ = ["SCHEMA", "read_json", "write_json"]
+__all__ = ["SCHEMA", "heading", "read_json", "write_json"]
 
 SPELLINGS = {key.lower(): key for key in KEYS}
 WORD_KEYS = {"problemType", "part", "scaling"}  # their values, too, come in any letter case
 ONE_OF = {"items": "item", "layers": "layer", "morePresets": "further preset"}
 
 
-def read_json(name: str, content: bytes | str) -> ItemSet:
-    """The items in a JSON file or typed text. An error names the file, the item and the field."""
+def read_json(name: str, content: bytes | str, kept: ItemSet | None = None) -> ItemSet:
+    """The items in a JSON file or typed text. An error names the file, the item and the field.
+
+    If the text lists no items, those of `kept` stand in.
+    """
     limits.JSON_BYTES.check(name, len(content))
     with errors_in(name):
         keys, notes = _parse(content)
-        return _item_set(PurePath(name).stem if name.lower().endswith(".json") else name, keys, notes)
+        return _item_set(PurePath(name).stem if name.lower().endswith(".json") else name, keys, notes, kept)
 
 
 def _parse(content: bytes | str) -> tuple[FileKeys, list[str]]:
@@ -95,10 +98,14 @@ def _complaint(report: ValidationError) -> str:
     return f"{place} is {json.dumps(first['input'])[:40]}. {advice.replace('Input should', 'It should')}."
 
 
-def _item_set(name: str, keys: FileKeys, notes: list[str]) -> ItemSet:
+def _item_set(name: str, keys: FileKeys, notes: list[str], kept: ItemSet | None) -> ItemSet:
     cells = keys.matrix[0] * keys.matrix[1] if keys.matrix else 0
-    raw = _rows("data", [item.data for item in keys.items], cells or len(keys.input_description))
-    targets = _rows("labels", [item.labels for item in keys.items], len(keys.output_description))
+    if kept and not keys.items:
+        raw, targets, parts = kept.raw, kept.targets, kept.parts
+    else:
+        raw = _rows("data", [item.data for item in keys.items], cells or len(keys.input_description))
+        targets = _rows("labels", [item.labels for item in keys.items], len(keys.output_description))
+        parts = np.array([PART_NAMES.index(item.part) for item in keys.items], np.uint8)
     if cells and cells != raw.shape[1]:
         raise InputError(
             f"matrix has {cells} cells, but each item has {raw.shape[1]} inputs. Make them equal."
@@ -116,7 +123,6 @@ def _item_set(name: str, keys: FileKeys, notes: list[str]) -> ItemSet:
         presets=_presets(keys, layout, notes),
         validation_only=keys.is_validationset,
     )
-    parts = np.array([PART_NAMES.index(item.part) for item in keys.items], np.uint8)
     shifts = _one_each("shifts", keys.shifts, raw.shape[1], "inputs")
     options = DataOptions(features=tuple(keys.features), scaling=keys.scaling, shifts=tuple(shifts))
     return ItemSet(about, layout, raw, targets, parts, keys.extent, options, tuple(notes))
@@ -209,13 +215,15 @@ def _presets(keys: FileKeys, layout: Preparation, notes: list[str]) -> tuple[Pre
     return tuple(presets)
 
 
-def write_json(items: ItemSet) -> str:
+def write_json(items: ItemSet, with_items: bool = True) -> str:
     """The text of a JSON file, with one line for each item and for each other key."""
-    lines = [f'  "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in _heading(items).items()]
+    lines = [f'  "{key}": {json.dumps(value, ensure_ascii=False)}' for key, value in heading(items).items()]
     rows = [
         f'\n    {{"data": {_numbers(data)}, "labels": {_numbers(labels)}'
         + ("}" if part == TRAIN else f', "part": "{PART_NAMES[part]}"}}')
-        for data, labels, part in zip(items.raw, items.targets, items.parts, strict=True)
+        for data, labels, part in (
+            zip(items.raw, items.targets, items.parts, strict=True) if with_items else ()
+        )
     ]
     return "{\n" + ",\n".join([*lines, f'  "items": [{",".join(rows)}\n  ]']) + "\n}\n"
 
@@ -225,7 +233,7 @@ def _numbers(row: Array) -> str:
     return "[" + ", ".join(str(value).removesuffix(".0") for value in row) + "]"
 
 
-def _heading(items: ItemSet) -> dict[str, Any]:
+def heading(items: ItemSet) -> dict[str, Any]:
     """Everything but the items: the keys that the manual asks for, and the others if they say something."""
     about, layout, options = items.about, items.layout, items.default_options
     n_inputs, single = len(layout.fields), layout.task == "classification" and len(layout.targets) == 1

@@ -5,6 +5,7 @@ from nicegui import app, ui
 
 from glassnet.service.live.benches import Benches
 from glassnet.service.services import Services
+from glassnet.web.data.data_page import data_page
 from glassnet.web.frames import serve_frames
 from glassnet.web.lab.lab_page import lab_page
 from glassnet.web.page import Site
@@ -24,3 +25,7 @@ def register(api: FastAPI, services: Services) -> None:
     @ui.page("/", response_timeout=BUILD_SECONDS)
     def lab() -> None:
         lab_page(site)
+
+    @ui.page("/data", response_timeout=BUILD_SECONDS)
+    async def data() -> None:
+        await data_page(site)

@@ -39,16 +39,24 @@ class Origin(Record):
     header: Literal[True] | None = None  # known to be the first row
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    choices: DataOptions = NO_CHOICES  # made on import. Like `about`, they are no part of the hash
 
 
 class Table(Source):
     """Rows of text. What they mean is guessed anew under each set of options."""
 
-    def __init__(self, grid: Grid, origin: Origin) -> None:
+    def __init__(self, grid: Grid, origin: Origin, readings: dict[object, Reading] | None = None) -> None:
         self.grid, self.origin = grid, origin
         self.about, self.sheets, self.notes = origin.about, origin.sheets, origin.notes
-        self._readings: dict[object, Reading] = {}
-        self.default_options = DataOptions(train_share=default_share(len(self)), scaling="standardise")
+        self._readings = readings or {}
+        self.default_options = origin.choices.but(
+            train_share=origin.choices.train_share or default_share(len(self)),
+            scaling=origin.choices.scaling or "standardise",
+        )
+
+    def but(self, **changes: object) -> "Table":
+        """The same cells with another `about` or other `choices`."""
+        return Table(self.grid, self.origin.but(**({"about": self.about} | changes)), self._readings)
 
     @classmethod
     def from_rows(cls, name: str, rows: Iterable[Sequence[object]]) -> "Table":
@@ -80,11 +88,11 @@ class Table(Source):
         return reading
 
     def __len__(self) -> int:
-        return len(self.reading())
+        return len(self.reading(self.origin.choices))
 
     @property
     def header(self) -> list[str]:
-        return list(self.reading().names)
+        return list(self.reading(self.origin.choices).names)
 
     def cells(self, start: int, stop: int, options: DataOptions = NO_CHOICES) -> list[list[str]]:
         """A range of the items as text. `Part.rows` counts in the same way."""
@@ -100,7 +108,9 @@ class Table(Source):
         reading = self.reading(options)
         kept = [reading.names, *reading.cells(0, start), *rows, *reading.cells(stop, len(reading))]
         edited = Table.from_rows(self.about.name, kept)
-        return Table(edited.grid, edited.origin.but(about=self.about, separator=self.origin.separator))
+        choices = self.origin.choices.but(header=None, skip_rows=None)
+        origin = edited.origin.but(about=self.about, separator=self.origin.separator, choices=choices)
+        return Table(edited.grid, origin)
 
     def preview(self, options: DataOptions = NO_CHOICES) -> Preview:
         """How the table would be read. Unlike `dataset`, this refuses nothing."""
@@ -134,6 +144,7 @@ class Table(Source):
         )
 
     def dataset(self, options: DataOptions = NO_CHOICES, validation: Source | None = None) -> Dataset:
+        self.check_trainable()
         reading = self.reading(options)
         plan = make_plan(reading, options)
         if plan.problems:
@@ -152,15 +163,16 @@ class Table(Source):
         top = list(self.grid.rows(0, MAX_TITLE_ROWS))
         fields = preparation.fields[:PREVIEW_ROWS]
         named = [sum(find_name(field.name, row) is not None for field in fields) for row in top]
+        choices = self.origin.choices
         if max(named) and not all(field.name.isdigit() for field in fields):
-            return DataOptions(header=True, skip_rows=int(np.argmax(named)))
+            return choices.but(header=True, skip_rows=int(np.argmax(named)))
         only_categories = all(field.categories for field in preparation.fields)
-        return DataOptions(header=False) if only_categories and not self.origin.header else NO_CHOICES
+        return choices.but(header=False) if only_categories and not self.origin.header else choices
 
     def pack(self) -> bytes:
         """The origin as a line of JSON, then each row as its number and its cells, between tabs."""
         packed = io.BytesIO()
-        packed.write(self.origin.model_dump_json().encode())
+        packed.write(self.origin.model_dump_json(exclude_defaults=True).encode())
         for number, row in zip(self.grid.row_numbers.tolist(), self.grid.rows(), strict=True):
             packed.write(f"\n{number}\t".encode() + "\t".join(row).encode())
         return packed.getvalue()

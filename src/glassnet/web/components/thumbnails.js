@@ -28,6 +28,7 @@ export default defineComponent({
       <button v-for="set in sets" :key="set.name" :aria-label="set.title" :aria-pressed="set.name === chosen"
         :data-help="set.title + '. ' + set.summary" @click="$emit('choose', set.name)">
         <Dots :dots="set.dots" /><span v-if="titled" class="small">{{ set.title }}</span>
+        <span v-if="set.detail" class="soft small">{{ set.detail }}</span>
       </button>
     </div>`,
 });

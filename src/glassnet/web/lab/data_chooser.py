@@ -12,6 +12,7 @@ from nicegui import ui
 from glassnet.data.bundled import BUNDLED, bundled
 from glassnet.data.dataset import Dataset
 from glassnet.data.downloads import download, is_downloaded
+from glassnet.data.editing import viewable
 from glassnet.errors import InputError
 from glassnet.experiment.defaults import default_setup, lab_setup
 from glassnet.insight.fields import Window, levels, plane_inputs
@@ -33,9 +34,11 @@ def title_of(data: Dataset) -> str:
 
 @cache
 def dots_of(name: str) -> dict[str, Any]:
-    """A bundled set as dots on a 100 x 100 square: its points, one of its pictures, or two of its columns."""
-    source = bundled(name)
-    data = source.dataset(source.default_options)
+    return as_dots(viewable(bundled(name)))
+
+
+def as_dots(data: Dataset) -> dict[str, Any]:
+    """Dots on a 100 x 100 square: the data's points, one of its pictures, or two of its columns."""
     preparation, train = data.preparation, data.train
     if plane_inputs(preparation):
         dots = {key: values[:DOTS] for key, values in marked_points(data, Window.around(data), False).items()}
@@ -57,9 +60,8 @@ def dots_of(name: str) -> dict[str, Any]:
         dots, size = {"places": 0.5 + centred / side, "levels": levels(picture[rows, columns])}, 1 / side
     else:
         numbers = [i for i, field in enumerate(preparation.fields) if not field.categories][:2]
-        columns = np.nan_to_num(
-            train.inputs[:DOTS, -2:] if len(numbers) < 2 else train.raw[:DOTS, numbers], nan=0
-        )
+        fallback = np.column_stack([train.inputs[:DOTS, -1], train.targets[:DOTS, 0]])
+        columns = np.nan_to_num(fallback if len(numbers) < 2 else train.raw[:DOTS, numbers], nan=0)
         places = 0.1 + 0.8 * columns.argsort(axis=0).argsort(axis=0) / len(columns)
         classes = preparation.class_names and {"classes": preparation.classify(train.targets[:DOTS])}
         dots, size = {"places": places, **(classes or {"levels": levels(train.targets[:DOTS, 0])})}, 0.045
@@ -91,7 +93,7 @@ async def choose_dataset(lab: Lab, name: str) -> None:
         name in BUNDLED
         and BUNDLED[name].downloaded
         and not is_downloaded(name)
-        and not await _download(lab, name)
+        and not await download_dialog(name)
     ):
         return
 
@@ -103,7 +105,7 @@ async def choose_dataset(lab: Lab, name: str) -> None:
     await lab.do(choose)
 
 
-async def _download(lab: Lab, name: str) -> bool:
+async def download_dialog(name: str) -> bool:
     done = [0.0]
     with Modal(f"Downloading {BUNDLED[name].title}") as dialog:
         bar = box(tag="progress", aria_label="Progress")

@@ -67,7 +67,7 @@ def item_counts(data: Dataset) -> None:
     table(["Part", "Items", *names], rows, "Items in each part and class")
 
 
-def _preset_line(data: Dataset, preset: Preset) -> str:
+def preset_line(data: Dataset, preset: Preset) -> str:
     halves = (
         ["-".join(map(str, [data.n_inputs, *(layer.neurons for layer in preset.layers)]))]
         if preset.layers
@@ -103,7 +103,7 @@ def data_info(lab: Lab) -> None:
             text("Presets", "eyebrow", "h3")
             for preset in data.about.presets:
                 with box("line", role="group", aria_label=preset.name):
-                    text(_preset_line(data, preset), "grow")
+                    text(preset_line(data, preset), "grow")
                     both = (
                         {"Network only": (True, False), "Settings only": (False, True)}
                         if preset.layers and preset.settings

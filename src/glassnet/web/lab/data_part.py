@@ -12,6 +12,7 @@ from glassnet.web.lab.data_chooser import choose_dataset, data_chooser, thumbnai
 from glassnet.web.lab.data_info import data_info, summary_line
 from glassnet.web.lab.data_settings import data_settings
 from glassnet.web.lab.lab import Lab
+from glassnet.web.lab.save_data import save_data_button
 from glassnet.web.widgets import box, button, text
 
 AT_HAND = (
@@ -49,6 +50,7 @@ def data_part(lab: Lab) -> None:
             lab.bind(chooser, lambda: {"aria-label": f"Dataset: {title_of(lab.data)}"})
         lab.optional("presets", lab.section(lambda: lab.offering, lambda: _offer(lab)))
         lab.section(lambda: (lab.data.source, lab.offering), lambda: _options(lab))
+        save_data_button(lab)
 
 
 def _offer(lab: Lab) -> None:

@@ -6,9 +6,12 @@ from typing import Any
 
 from glassnet.data.bundled import BUNDLED
 from glassnet.data.dataset import Dataset
+from glassnet.data.options import DataOptions
+from glassnet.data.tables import Preview, Table
 from glassnet.service.live import edits
 from glassnet.web.components.control import choice, number
 from glassnet.web.components.modal import Modal
+from glassnet.web.data.table_choices import table_choices
 from glassnet.web.lab.arrival import source_named
 from glassnet.web.lab.data_info import MOST_COLUMNS, item_counts, raw_text
 from glassnet.web.lab.lab import Lab
@@ -27,6 +30,8 @@ async def data_settings(lab: Lab) -> None:
     stored = await asyncio.to_thread(lab.services.datasets.list, lab.token)
     adjustable = lab.data.source.adjustable
     with Modal("Data settings", wide=True):
+        if isinstance(source := lab.data.source, Table):
+            _reading(lab, source)
         with box("pairs"):
             _split(lab, adjustable)
             bundled = {name: entry.title for name, entry in BUNDLED.items() if entry.validation_only}
@@ -36,6 +41,19 @@ async def data_settings(lab: Lab) -> None:
             text("Preparation", "eyebrow", "h3")
             _preparation(lab)
             lab.section(lambda: lab.data, lambda: _before_and_after(lab.data), "columns")
+
+
+def _reading(lab: Lab, source: Table) -> None:
+    def current() -> tuple[Preview, DataOptions]:
+        options = lab.data.options
+        return lab.bench.view.once("preview", lambda: source.preview(options)), options
+
+    def put(**changes: object) -> None:
+        edits.set_options(lab.bench, **changes, shifts=())  # typed shifts belong to the old columns
+        current()  # worked out here, off the event loop
+
+    table_choices(lab, current, put)
+    text("Split", "eyebrow", "h3")
 
 
 def _split(lab: Lab, adjustable: frozenset[str]) -> None:

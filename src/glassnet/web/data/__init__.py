@@ -1,0 +1,1 @@
+"""The Data page: browsing, importing and editing datasets."""

@@ -1,0 +1,105 @@
+"""A dataset while it is being edited: nothing is stored until it is saved, and nothing typed is thrown away."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from glassnet.data.editing import Editable, described
+from glassnet.data.items import ItemSet
+from glassnet.data.tables import Preview, Table
+from glassnet.errors import InputError
+from glassnet.service.datasets import DatasetEntry, Datasets
+from glassnet.service.names import clean_name
+from glassnet.web.data.cells import cells_of
+
+
+@dataclass(eq=False)
+class Draft:
+    """Make and change it off the event loop."""
+
+    source: Editable
+    stored: DatasetEntry | None = None  # the version that was opened
+    workbook: tuple[str, bytes] | None = None  # the uploaded file, if another sheet of it may be chosen
+    typed: dict[int, list[str]] = field(default_factory=dict)  # rows that are not valid yet, by item
+    faults: dict[int, str] = field(default_factory=dict)  # what is wrong with those
+    new_row: dict[int, str] = field(default_factory=dict)  # by column
+    preview: Preview | None = None
+
+    def __post_init__(self) -> None:
+        self.name = self.source.about.name
+        self.public = bool(self.stored and self.stored.public)
+        self.change(self.source)
+        self.unsaved = self.stored is None and len(self.source) > 0
+
+    @property
+    def items(self) -> ItemSet:
+        assert isinstance(self.source, ItemSet)
+        return self.source
+
+    def change(self, source: Editable) -> None:
+        preview = source.preview(source.default_options) if isinstance(source, Table) else None
+        self.source, self.preview, self.unsaved = source, preview, True
+
+    def describe(self, **changes: Any) -> None:
+        self.change(described(self.source, **changes))
+
+    def rename(self, name: str) -> None:
+        self.name = clean_name(name)
+        self.describe(name=self.name)
+
+    def check_rows(self) -> None:
+        """Call before anything that would drop what was typed into the rows."""
+        if self.faults:
+            raise InputError(self.faults[min(self.faults)])
+        if any(cell for column, cell in self.new_row.items() if not self._is_choice(column)):
+            self.add_row()
+
+    def _is_choice(self, column: int) -> bool:
+        return "options" in cells_of(self.source).columns()[column]
+
+    # Rows
+
+    def new_cells(self) -> list[str]:
+        columns = cells_of(self.source).columns()
+        return [self.new_row.get(at, column.get("options", [""])[0]) for at, column in enumerate(columns)]
+
+    def type_in(self, row: int, column: int, text: str) -> None:
+        """Row -1 is the new one."""
+        if row < 0:
+            self.new_row = self.new_row | {column: text}
+        elif row < len(self.source):
+            cells = list(self.typed.get(row) or cells_of(self.source).rows(range(row, row + 1))[0])
+            cells[column] = text
+            try:
+                self.change(cells_of(self.source).with_row(row, cells))
+                self.typed, self.faults = _without(self.typed, row), _without(self.faults, row)
+            except InputError as fault:
+                self.typed, self.faults = self.typed | {row: cells}, self.faults | {row: str(fault)}
+
+    def add_row(self) -> None:
+        self.change(cells_of(self.source).with_row(len(self.source), self.new_cells()))
+        self.new_row = {column: cell for column, cell in self.new_row.items() if self._is_choice(column)}
+
+    def remove_row(self, row: int) -> None:
+        if faulty := self.faults.keys() - {row}:  # their messages give item numbers, which would shift
+            raise InputError(self.faults[min(faulty)])
+        self.change(cells_of(self.source).without(row))
+        self.typed, self.faults = {}, {}
+
+    # Storing
+
+    def save(self, datasets: Datasets, token: str, as_copy: bool = False) -> str:
+        """Returns the dataset's id."""
+        stored = None if as_copy else self.stored
+        id, _ = datasets.save(
+            token,
+            stored.id if stored else None,
+            self.source,
+            stored.version if stored else None,
+            name=self.name,
+            public=self.public,
+        )
+        return id
+
+
+def _without(by_row: dict[int, Any], row: int) -> dict[int, Any]:
+    return {other: value for other, value in by_row.items() if other != row}

@@ -1,0 +1,173 @@
+"""The editor, which is also the preview of an import."""
+
+from functools import partial
+
+from glassnet.data.options import DataOptions
+from glassnet.data.tables import Preview, Table, read_table
+from glassnet.service.reading import read_apart
+from glassnet.web.components.control import Control, choice, entry, switch
+from glassnet.web.components.typing import Leaving, Typing
+from glassnet.web.data.attributes import Attributes
+from glassnet.web.data.draft import Draft
+from glassnet.web.data.item_editor import item_editor
+from glassnet.web.data.json_view import json_text, json_view
+from glassnet.web.data.table_choices import table_choices
+from glassnet.web.page import Page
+from glassnet.web.widgets import box, button, link, text
+
+VISIBILITY = {False: "Private: only you", True: "Public: everyone may use it"}
+
+
+class Editor:
+    def __init__(self, page: Page, draft: Draft, logged_in: bool) -> None:
+        self.page, self.draft, self.logged_in = page, draft, logged_in
+        self.json: str | None = None  # the first text of the JSON view, while that is open
+        self.field: Typing | None = None
+        self.refusal = self.destination = self.sheet = ""
+        self.saving = False
+
+    def build(self) -> None:
+        page, draft = self.page, self.draft
+        page.bind(Leaving(), lambda: {"unsaved": draft.unsaved, "destination": self.destination})
+        with box("stack save-bar"):
+            with box("line"):
+                text("Edit a dataset" if draft.stored else "New dataset", "grow", "h1")
+                self._buttons()
+            page.section(
+                lambda: self.refusal, lambda: self.refusal and text(self.refusal, "note bad", role="alert")
+            )
+        with box("card stack"):
+            self._about()
+        with box("card stack"):
+            if isinstance(draft.source, Table):
+                self._table(draft.source)
+            else:
+                for note in draft.source.notes:
+                    text(note, "note small")
+                self._views()
+                page.section(lambda: self.json is None, self._items, "stack roomy")
+
+    def _buttons(self) -> None:
+        draft = self.draft
+        link("Cancel", f"/data?view={draft.stored.id}" if draft.stored else "/data", "btn quiet")
+        if draft.stored:
+            help = "Keep the stored dataset as it is, and save this under the name below."
+            button("Save as new", partial(self._save, as_copy=True), help=help)
+        button("Save", self._save, icon="save", help="Store it, and go back to its page.")
+        help = "Store it, and open it in the Lab with a network that suits it."
+        train = button("Save and train", partial(self._save, train=True), "primary", icon="play", help=help)
+        self.page.bind(train, lambda: {"hidden": draft.source.about.validation_only})
+
+    def _about(self) -> None:
+        draft = self.draft
+        with box("about-fields"):
+            entry("Name", lambda: draft.name, draft.rename, help="No two of your datasets can share a name.")
+            if self.logged_in:
+                help = "Everyone on this server can use and copy a public dataset. Only you can change it."
+                choice(
+                    "Who sees it",
+                    VISIBILITY,
+                    lambda: draft.public,
+                    partial(setattr, draft, "public"),
+                    help=help,
+                )
+            else:
+                text("Private to this browser. With an account you can make it public.", "soft small")
+            with box("contents") as in_json:
+                entry(
+                    "Description",
+                    lambda: draft.source.about.description,
+                    lambda typed: draft.describe(description=typed),
+                    help="What the data is, and where it comes from.",
+                )
+                switch(
+                    "Validation only",
+                    lambda: draft.source.about.validation_only,
+                    lambda on: draft.describe(validation_only=on),
+                    help="It can be attached to data of the same shape to check a network, but never trained on.",
+                )
+        self.page.bind(in_json, lambda: {"hidden": self.json is not None})
+
+    # A table
+
+    def _table(self, first: Table) -> None:
+        draft = self.draft
+
+        def current() -> tuple[Preview, DataOptions]:
+            assert draft.preview is not None
+            return draft.preview, draft.source.default_options
+
+        def put(**changes: object) -> None:
+            draft.check_rows()
+            assert isinstance(draft.source, Table)
+            draft.change(draft.source.but(choices=draft.source.origin.choices.but(**changes)))
+
+        def read_sheet(sheet: str) -> None:
+            assert draft.workbook is not None
+            name, content = draft.workbook
+            draft.change(
+                read_apart(len(content), read_table, name, content, sheet or None).but(
+                    about=draft.source.about
+                )
+            )
+            self.sheet, draft.typed, draft.faults, draft.new_row = sheet, {}, {}, {}
+
+        if draft.workbook and len(first.sheets) > 1:
+            sheets = {"": "The fullest"} | {name: name for name in first.sheets}
+            with box("pairs"):
+                help = "Choosing another sheet starts the preview anew."
+                choice("Sheet", sheets, lambda: self.sheet, read_sheet, help=help)
+        table_choices(self.page, current, put)
+        item_editor(self.page, draft)
+
+    # A list of items
+
+    def _views(self) -> None:
+        with box("line", role="group", aria_label="Edit as"):
+            table = button(
+                "Table", partial(self._show_json, False), "quiet", help="Edit with fields and rows."
+            )
+            json = button("JSON", partial(self._show_json, True), "quiet", help="Edit the text of the file.")
+        self.page.bind(table, lambda: {"aria-pressed": self.json is None})
+        self.page.bind(json, lambda: {"aria-pressed": self.json is not None})
+
+    def _items(self) -> None:
+        self.field = None if self.json is None else json_view(self.page, self.draft, self.json)
+        if self.field is None:
+            Attributes(self.page, self.draft).build()
+            item_editor(self.page, self.draft)
+
+    async def _show_json(self, wanted: bool) -> None:
+        if wanted != (self.json is not None) and await self._settled():
+            await self.page.do(lambda: setattr(self, "json", json_text(self.draft.items) if wanted else None))
+
+    # Saving
+
+    async def _settled(self) -> bool:
+        """Whether all that was typed is valid and in the draft. If not, the bar says why."""
+        self.refusal = await self.page.attempt(self.draft.check_rows)
+        if self.field is not None and not await self.field.submit():
+            self.refusal = "The JSON has an error, which is shown below it. Your text is kept."
+        for control in self.page.client.elements.values():
+            if isinstance(control, Control) and control.props["kind"] not in ("select", "checkbox"):
+                self.refusal = self.refusal or control.props["error"]
+        self.page.refresh()
+        return not self.refusal
+
+    async def _save(self, as_copy: bool = False, train: bool = False) -> None:
+        def save() -> None:
+            source = self.draft.source
+            if train:
+                source.dataset(source.default_options)  # refuses what the Lab could not open
+            id = self.draft.save(self.page.services.datasets, self.page.token, as_copy)
+            self.destination = f"/?dataset={id}" if train else f"/data?view={id}"
+
+        if self.saving or self.destination:
+            return
+        self.saving = True
+        try:
+            if await self._settled():
+                self.refusal = await self.page.attempt(save)
+        finally:
+            self.saving = False
+            self.page.refresh()

@@ -1,0 +1,115 @@
+"""The Vector Helper: draw an item, pick its class and add it, or redraw one that is there."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from glassnet.data.pictures import read_picture, to_digit
+from glassnet.data.preparation import Array
+from glassnet.errors import InputError
+from glassnet.web.components.control import choice, number
+from glassnet.web.components.drawing import Grid, Pad, greys_of
+from glassnet.web.components.picture import Picture
+from glassnet.web.components.upload import Upload
+from glassnet.web.data.draft import Draft
+from glassnet.web.lab.by_hand import MOST_FIELDS, PHOTO_TYPES
+from glassnet.web.page import Page
+from glassnet.web.widgets import box, button, text
+
+
+class VectorHelper:
+    """For one grid size and one list of outputs. `added` is called after an item has gone to the end."""
+
+    def __init__(self, page: Page, draft: Draft, added: Callable[[], None]) -> None:
+        self.page, self.draft, self._added = page, draft, added
+        self.layout = layout = draft.items.layout
+        assert layout.matrix is not None
+        self.matrix = layout.matrix
+        self.raw: Array = np.zeros(len(layout.fields))
+        self.label: list[float] = [0] * (1 if layout.class_names else len(layout.targets))
+        self.selected: int | None = None  # the item that is being redrawn
+        self._wipes = 0
+
+    def select(self, row: int) -> None:
+        items = self.draft.items
+        if row == self.selected or row >= len(items):
+            return self.clear()
+        targets = items.targets[row, None]
+        self.label = (self.layout.classify(targets) if self.layout.class_names else targets[0]).tolist()
+        self.raw, self.selected = items.raw[row], row
+        self._wipes += 1
+
+    def clear(self) -> None:
+        self.raw, self.selected = np.zeros(len(self.raw)), None
+        self._wipes += 1
+
+    def _keep(self, replacing: bool) -> str:
+        draft, row = self.draft, self.selected
+        if self.layout.kind == "image" and not self.raw.any():
+            raise InputError("The drawing is blank. Draw something first.")
+        if replacing and row is not None:
+            draft.change(draft.items.replace_item(row, self.raw, self.label))
+            told = f"Item {row + 1} is redrawn."
+        else:
+            draft.change(draft.items.with_items(self.raw[None], [self.label]))
+            told = f"Added as item {len(draft.items):,}."
+            self._added()
+        self.clear()
+        return told
+
+    def build(self) -> None:
+        with box("stack vector-helper", "section", aria_label="Vector Helper"):
+            text("Vector Helper", "eyebrow", "h3")
+            (self._pad if self.layout.kind == "image" else self._grid)()
+            self._label()
+            self.page.section(lambda: self.selected, self._buttons, "line")
+            text("Choose an item's picture in the list to redraw it.", "soft small")
+
+    def _grid(self) -> None:
+        grid = Grid()
+        grid.props.update(rows=self.matrix[0], columns=self.matrix[1])
+        self.page.bind(grid, lambda: {"values": self.raw.tolist()})
+        self.page.on(grid, "draw", lambda values: setattr(self, "raw", np.array(values, np.float64)))
+
+    def _pad(self) -> None:
+        def prepare(grey: Array) -> None:
+            self.raw = to_digit(grey, size=self.matrix).pixels
+
+        pad = Pad()
+        self.page.on(pad, "draw", lambda ink: prepare(greys_of(ink)), throttle=0.3)
+        self.page.watch(lambda: self._wipes, lambda _: pad.wipe(), pad)
+        with box("line"):
+            self.page.section(
+                lambda: self.raw.tobytes(),
+                lambda: Picture(self.raw.reshape(self.matrix), "The prepared image"),
+            )
+            Upload(
+                "Photo",
+                lambda files: prepare(read_picture(*next(iter(files.items())))),
+                accept=PHOTO_TYPES,
+                icon="picture",
+                help="A PNG, JPEG or WebP picture, in place of a drawing.",
+            )
+
+    def _label(self) -> None:
+        def get(position: int) -> float:
+            return self.label[position]
+
+        def put(position: int, value: float) -> None:
+            self.label[position] = value
+
+        if names := self.layout.class_names:
+            classes: dict[float, str] = dict(enumerate(names))
+            choice("Class", classes, partial(get, 0), partial(put, 0), help="What the drawing shows.")
+            return
+        for position, target in enumerate(self.layout.targets[:MOST_FIELDS]):
+            help = "What the network should answer for this drawing."
+            number(target.name, partial(get, position), partial(put, position), help=help)
+
+    def _buttons(self) -> None:
+        redrawing = self.selected is not None
+        if self.selected is not None:
+            button(f"Replace item {self.selected + 1}", self.page.doing(self._keep, True), "primary")
+        button("Add item", self.page.doing(self._keep, False), "" if redrawing else "primary", icon="plus")
+        button("Clear", self.page.doing(self.clear), "quiet", icon="erase")
