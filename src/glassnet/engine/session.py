@@ -118,6 +118,11 @@ class Session:
         run.live.position = position
         self.forget_past()
 
+    def latest_item(self) -> int:
+        """The position in the training part of the last item of the latest step."""
+        place = (self.run.live.position.item - 1) % self.run.train.count
+        return int(self._order.view(np.int64)[place])
+
     def forget_past(self) -> None:
         """After a jump to another position, what was noted about the way here no longer holds."""
         self.run.safe.filled, self.run.latest.epoch = False, -1

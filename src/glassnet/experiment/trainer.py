@@ -98,6 +98,11 @@ class Trainer:
         """Steps taken in the epoch under way."""
         return self._run.live.position.batches
 
+    @property
+    def latest_item(self) -> int:
+        """After a step, the position in the training part of the last item that it learnt from."""
+        return self._session.latest_item()
+
     def run(
         self, epochs: int | None = None, *, steps: int | None = None, seconds: float | None = None
     ) -> None:

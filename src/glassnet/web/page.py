@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
-from nicegui import context
+from nicegui import background_tasks, context
 from nicegui.element import Element
 
 from glassnet.errors import InputError
@@ -59,6 +59,34 @@ class Page:
     def bind(self, element: Element, read: Callable[[], dict[str, Any]]) -> None:
         """Keep some props of an element current."""
         self.watch(read, element.props.update, element)
+
+    def derive(
+        self, key: Callable[[], object], work: Callable[[], T], apply: Callable[[T], object], owner: Element
+    ) -> None:
+        """Like `watch`, for a value that takes time: `work` runs off the event loop whenever `key` has changed."""
+        stale = busy = False
+
+        async def catch_up() -> None:
+            nonlocal stale, busy
+            try:
+                while stale and not owner.is_deleted:
+                    stale = False
+                    async with self._turn:
+                        value = await asyncio.to_thread(work)
+                    if not owner.is_deleted:
+                        apply(value)
+                        self.refresh()
+            finally:
+                busy = False
+
+        def changed(_key: object) -> None:
+            nonlocal stale, busy
+            stale = True
+            if not busy:
+                busy = True
+                background_tasks.create(catch_up())
+
+        self.watch(key, changed, owner)
 
     def section(
         self, key: Callable[[], object], build: Callable[[], object], classes: str = "contents"

@@ -2,7 +2,7 @@
 
 import math
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -18,10 +18,12 @@ from glassnet.experiment.address import Address
 from glassnet.experiment.defaults import carried_over, configure, default_setup, lab_setup
 from glassnet.experiment.experiment import Experiment
 from glassnet.experiment.setup import Setup
+from glassnet.insight.weights import Weight
 from glassnet.service.live.workbench import Workbench
 
 MOST_PARAMETERS = 3_000_000  # in the Lab, where memory and processor are shared
 LARGEST_WEIGHT = 1e30
+PERCEPTRON_RATE = 0.2
 
 
 def check_size(setup: Setup, data: Dataset) -> Setup:
@@ -44,10 +46,19 @@ def restart(bench: Workbench, setup: Setup, data: Dataset | None = None) -> None
 # Training
 
 
+def _rate_suits(setup: Setup) -> bool:
+    return setup.output.activation != "step" or 0 < setup.settings.learning_rate <= 1
+
+
 def set_settings(bench: Workbench, **changes: Any) -> str | None:
     with bench.editing(merge=tuple(changes)) as experiment:
         old = experiment.setup
         setup = configure(old, **changes)
+        if "learning_rate" in changes and not _rate_suits(setup):
+            rate = setup.settings.learning_rate
+            raise InputError(
+                f"The learning rate is {rate:g}. The perceptron rule takes one above 0, up to 1."
+            )
         _change(experiment, setup)
     if setup.output.activation != old.output.activation:
         return f"The output layer is now {setup.output.activation}, which {LOSSES[setup.settings.loss].title} needs."
@@ -102,7 +113,11 @@ def set_layer(bench: Workbench, index: int, **changes: Any) -> str | None:
         if not -1 <= index < len(old.layers):
             raise InputError("That layer has been removed.")
         setup = old.with_layer(index, **changes).loss_suited_to_output()
+        if not _rate_suits(setup):
+            setup = setup.with_settings(learning_rate=PERCEPTRON_RATE)
         _change(experiment, setup)
+    if setup.settings.learning_rate != old.settings.learning_rate:
+        return f"The learning rate is now {PERCEPTRON_RATE:g}: the perceptron rule takes one between 0 and 1."
     if setup.settings.loss != old.settings.loss:
         return f"The loss is now {LOSSES[setup.settings.loss].title}, to suit the output layer."
     return None
@@ -140,14 +155,18 @@ def remove_layer(bench: Workbench, index: int = -1) -> None:
 
 def set_weight(bench: Workbench, layer: int, source: int, neuron: int, value: float) -> None:
     """The weight from input `source` of a layer to one of its neurons, or with -1 the neuron's bias."""
-    if not math.isfinite(value) or abs(value) > LARGEST_WEIGHT:
-        raise InputError(f"The weight is {value:g}. Give a number within ±{LARGEST_WEIGHT:g}.")
-    with bench.editing(merge=(layer, source, neuron)) as experiment:
-        network = experiment.network
-        exists = 0 <= layer < len(network.layers) and 0 <= neuron < network.layers[layer].neurons
-        if not (exists and -network.layers[layer].bias <= source < len(network.weights[layer])):
+    set_weights(bench, {Weight(layer, source, neuron): value})
+
+
+def set_weights(bench: Workbench, values: Mapping[Weight, float]) -> None:
+    for value in values.values():
+        if not math.isfinite(value) or abs(value) > LARGEST_WEIGHT:
+            raise InputError(f"The weight is {value:g}. Give a number within ±{LARGEST_WEIGHT:g}.")
+    with bench.editing(merge=tuple(values)) as experiment:
+        if not all(weight.exists(experiment.network) for weight in values):
             raise InputError("That weight is no longer in the network.")
-        (network.biases[layer] if source < 0 else network.weights[layer][source])[neuron] = value
+        for weight, value in values.items():
+            weight.write(experiment.network, value)
         experiment.stopped = None
 
 
@@ -219,6 +238,14 @@ def set_items(bench: Workbench, items: ItemSet, merge: object = None) -> None:
 
 
 # All at once
+
+
+def start_over(bench: Workbench, data: Dataset, setup: Setup) -> None:
+    """Another experiment on the same desk. The run so far is kept."""
+    with bench.editing() as experiment:
+        _restart(bench, setup, data)
+        experiment.name = data.name
+        bench.try_input(None)
 
 
 def open_address(bench: Workbench, address: Address) -> None:

@@ -10,7 +10,8 @@ from glassnet.data.dataset import Dataset
 from glassnet.experiment.setup import Setup
 from glassnet.service.live.workbench import Workbench
 from glassnet.web.components.control import Control, switch
-from glassnet.web.page import Page
+from glassnet.web.lab.inside import LandscapeTab, MathsTab, NeuronTab
+from glassnet.web.page import Page, Site
 
 E = TypeVar("E", bound=Element)
 
@@ -25,6 +26,10 @@ class Lab(Page):
     hidden_layer: int | None = None  # whose view of the points the map shows
     predicting = ""  # what the Predict tab was asked to score: a part's name, or another dataset
     brush: int | str = "try"  # what a touch of the map does: try, erase, or paint this class
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site)
+        self.neuron, self.maths, self.landscape = NeuronTab(), MathsTab(), LandscapeTab()
 
     def attach(self, bench: Workbench) -> None:
         """From now on the page follows the bench, also when training stops by itself."""

@@ -6,6 +6,9 @@ from glassnet.web.components.live import Status
 from glassnet.web.lab.lab import Lab
 from glassnet.web.lab.panels.code import code_panel
 from glassnet.web.lab.panels.curves import curves_panel
+from glassnet.web.lab.panels.landscape import landscape_panel
+from glassnet.web.lab.panels.maths import maths_panel
+from glassnet.web.lab.panels.neuron import neuron_panel
 from glassnet.web.lab.panels.predict import predict_panel
 from glassnet.web.lab.panels.runs import runs_panel
 from glassnet.web.widgets import box, button
@@ -13,6 +16,9 @@ from glassnet.web.widgets import box, button
 PANELS: dict[str, Callable[[Lab], object]] = {
     "Curves": curves_panel,
     "Predict": predict_panel,
+    "Neuron": neuron_panel,
+    "Maths": maths_panel,
+    "Landscape": landscape_panel,
     "Runs": runs_panel,
     "Code": code_panel,
 }
@@ -25,6 +31,10 @@ def tabs(lab: Lab) -> None:
     def open_panel() -> str:
         return tab if (tab := lab.bench.desk.tab) in PANELS and lab.shows(tab.lower()) else "Curves"
 
+    def build_panel() -> None:
+        lab.lit_wires = ()
+        PANELS[open_panel()](lab)
+
     with box("card tabs", "section", aria_label="Details"):
         with box("tab-bar"):
             with box("tab-list", role="group", aria_label="Views"):
@@ -35,4 +45,4 @@ def tabs(lab: Lab) -> None:
                     )
                     lab.bind(tab, lambda name=name: {"aria-pressed": lab.bench.desk.tab == name})  # type: ignore[misc]
             Status()
-        lab.section(open_panel, lambda: PANELS[open_panel()](lab), "tab-panel")
+        lab.section(open_panel, build_panel, "tab-panel")

@@ -46,6 +46,18 @@ function stretched(levels, start, size, finer) {
   return result;
 }
 
+const BANDS = 16;
+
+/** Heights from 0 to 1 over a square, in bands like a walker's map. The deepest are the strongest.
+ * @param {ArrayLike<number>} heights @param {number} size */
+export function heightBitmap(heights, size) {
+  const { zero, accentChannels } = palette();
+  const finer = 480;
+  const field = stretched(heights, 0, size, finer);
+  const bands = Array.from({ length: BANDS + 1 }, (_, band) => blend(accentChannels, zero, 0.3 + (0.7 * band) / BANDS));
+  return bitmap(finer, finer, (pixel) => bands[Math.floor(field[pixel] * BANDS)]);
+}
+
 const WASH = 0.48; // maps stay paler than the points on them
 
 /**

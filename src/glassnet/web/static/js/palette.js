@@ -20,6 +20,7 @@ function read() {
     classes,
     zero,
     classChannels: classes.map(channels),
+    accentChannels: channels(named("accent")),
     font: `${size * 0.82}px ${getComputedStyle(document.body).fontFamily}`,
     ink: named("ink"),
     soft: named("soft"),

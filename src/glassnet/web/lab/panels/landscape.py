@@ -1,0 +1,232 @@
+"""The Landscape tab: the loss along one weight or over two, and where a start elsewhere ends up."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from glassnet.data.bundled import bundled
+from glassnet.data.preparation import Array
+from glassnet.insight.fields import Range, ticks
+from glassnet.insight.landscape import VALLEYS, Landscape, Roll, ranges_around, shades
+from glassnet.insight.weights import Weight, all_weights
+from glassnet.service.live import edits
+from glassnet.service.live.view import View
+from glassnet.web.components.control import switch
+from glassnet.web.components.inside import LossLandscape
+from glassnet.web.feeds.landscape import training_path
+from glassnet.web.feeds.registry import finite
+from glassnet.web.lab.lab import Lab
+from glassnet.web.lab.panels.weight_menu import chosen_weight, weight_menu
+from glassnet.web.widgets import box, button, text
+
+KEPT_ROLLS = 5
+DRAWN_STEPS = 400
+NARROWEST, WIDEST = 0.01, 1e4  # how far zooming goes, either side of a weight
+ENDINGS = {
+    "at rest": "came to rest after {steps:,} steps at",
+    "moving": "was still moving after {steps:,} steps, at",
+    "diverged": "flew off after {steps:,} steps (try a lower learning rate), last seen at",
+}
+
+
+def landscape_panel(lab: Lab) -> None:
+    LandscapePanel(lab).build()
+
+
+class LandscapePanel:
+    def __init__(self, lab: Lab) -> None:
+        self.lab, self.tab = lab, lab.landscape
+        self.ground: dict[str, Any] | None = None
+        self.caption = ""
+
+    def _weights(self, view: View) -> tuple[Weight, ...]:
+        """The chosen ones, or else the selected weight and its neighbour."""
+        net, pair = view.network, self.tab.weights
+        if not pair or not all(weight.exists(net) for weight in pair):
+            first = chosen_weight(self.lab, view)
+            beside = [first._replace(source=first.source + 1)], all_weights(net)
+            others = (other for group in beside for other in group if other != first and other.exists(net))
+            pair = first, next(others, first)
+        return pair[:1] if self.tab.along_one or pair[0] == pair[-1] else pair
+
+    # Measuring it, off the event loop
+
+    def _landscape(self) -> tuple[View, Landscape]:
+        """Rolls and the zoom belong to one landscape, and go when it changes."""
+        with self.lab.bench.holding():
+            view, tab = self.lab.bench.view, self.tab
+            land = Landscape(view.network, view.data, view.setup.settings, self._weights(view))
+        shape = (view.data, view.setup.layers, land.weights)
+        if tab.shape != shape:
+            tab.shape, tab.ranges, tab.restart = shape, (), None
+        if tab.fingerprint != (fingerprint := (shape, land.fingerprint)):
+            tab.fingerprint, tab.rolls = fingerprint, []
+        return view, land
+
+    def _work(self) -> tuple[dict[str, Any], str]:
+        (view, land), tab = self._landscape(), self.tab
+        ask: dict[str, Any] = {"weights": [list(weight) for weight in land.weights], "after": -1, "start": []}
+        if tab.restart and tab.restart[0] is view.trainer and tab.restart[1] < view.trainer.steps:
+            ask |= {"start": [tab.restart[2]]}
+        if tab.restart and tab.restart[0] is view.trainer and tab.restart[1] <= view.trainer.steps:
+            ask |= {"after": tab.restart[1]}
+        if not tab.ranges or not all(
+            low <= at <= high for at, (low, high) in zip(land.here, tab.ranges, strict=True)
+        ):
+            tab.ranges = ranges_around(np.array(training_path(self.lab.bench, view, ask) or [land.here]))
+        heights = land.heights(tab.ranges)
+        names = [weight.name(land.net, view.data.preparation.input_names) for weight in land.weights]
+        rolls = [_thinned(roll.path) for roll in tab.rolls]
+        return _ground(heights, tab.ranges, names) | {"path": ask, "rolls": rolls}, _caption(view, land)
+
+    def _show(self, found: tuple[dict[str, Any], str]) -> None:
+        self.ground, self.caption = found
+
+    # What the student does
+
+    def _start(self, *place: float) -> None:
+        bench, tab = self.lab.bench, self.tab
+        if bench.playing:
+            bench.pause()
+        view, land = self._landscape()
+        if not tab.ranges:
+            return
+        point = [
+            float(f"{low + share * (high - low):.4g}")
+            for share, (low, high) in zip(place, tab.ranges, strict=False)
+        ]
+        if tab.rolling:
+            tab.rolls = [*tab.rolls, land.roll(point)][-KEPT_ROLLS:]
+            point = tab.rolls[-1].path[-1].tolist() if tab.rolls[-1].ended != "diverged" else point
+        edits.set_weights(bench, dict(zip(land.weights, point, strict=True)))
+        tab.restart, tab.clicks = (view.trainer, view.trainer.steps, point), tab.clicks + 1
+
+    def _choose(self, axis: int, weight: Weight) -> None:
+        """Choosing the other axis's weight swaps the two."""
+        old = self._weights(self.lab.bench.view)
+        other = old[axis % len(old)] if weight == old[-1 - axis] else old[-1 - axis]
+        self.tab.weights = ((weight, other) if axis == 0 else (other, weight)) if len(old) == 2 else ()
+        if len(old) == 1:
+            self.lab.selected_weight = weight
+
+    def _follow_drawing(self, selected: tuple[int, int, int] | None) -> None:
+        """A newly selected wire goes across, and the one that was across goes up."""
+        if selected != self.tab.followed and selected and self.tab.shape:
+            old, weight = self.tab.shape[2], Weight(*selected)
+            self.tab.weights = (weight, old[0]) if weight != old[0] else self.tab.weights
+        self.tab.followed = selected
+
+    def _zoom(self, factor: float) -> None:
+        here, ranges = self._landscape()[1].here, self.tab.ranges
+        if ranges:
+            reach = float(np.clip(factor * (ranges[0][1] - ranges[0][0]) / 2, NARROWEST, WIDEST))
+            self.tab.ranges = ranges_around(np.array([here]), reach)
+            self.lab.bench.arrange()
+
+    def _valleys(self) -> None:
+        source = bundled("wave")
+        edits.start_over(self.lab.bench, source.dataset(source.default_options), VALLEYS)
+        self.tab.weights, self.tab.rolling = tuple(all_weights(self.lab.bench.view.network)), True
+
+    # The elements
+
+    def build(self) -> None:
+        lab, tab = self.lab, self.tab
+        with box("landscape") as panel:
+            picture = LossLandscape()
+            with box("stack"):
+                self._controls()
+                caption = text("", "note small")
+                lab.watch(
+                    lambda: self.caption + " Pause to measure it again." * lab.bench.playing,
+                    caption.set_text,
+                    caption,
+                )
+                lab.section(lambda: tab.rolls, lambda: _rolls(tab.rolls), "stack").props["role"] = "status"
+        lab.bind(picture, lambda: {"ground": self.ground})
+        lab.on(picture, "start", self._start)
+        lab.watch(lambda: lab.selected_weight, self._follow_drawing, panel)
+        lab.derive(lambda: (lab.bench.view, self._weights(lab.bench.view)), self._work, self._show, panel)
+
+    def _controls(self) -> None:
+        lab, tab = self.lab, self.tab
+        with lab.optional("landscape-weights", box("line fields")):
+            weight_menu(lab, "Across", lambda: self._weights(lab.bench.view)[0], partial(self._choose, 0))
+            with lab.optional("landscape", box("contents"), lambda: len(self._weights(lab.bench.view)) == 2):
+                weight_menu(lab, "Up", lambda: self._weights(lab.bench.view)[-1], partial(self._choose, 1))
+            help = "Show the loss as a curve along the first weight, in place of a map over two."
+            switch("One weight only", lambda: tab.along_one, partial(setattr, tab, "along_one"), help=help)
+        with box("line"):
+            help = "On: the weights shown here train alone from your click. Off: the click only moves them."
+            lab.optional(
+                "roll",
+                switch(
+                    "Roll downhill from a click",
+                    lambda: tab.rolling,
+                    partial(setattr, tab, "rolling"),
+                    help=help,
+                ),
+            )
+            with lab.optional("landscape-zoom", box("line")):
+                button("Closer", lab.doing(self._zoom, 0.5), "chip", help="Zoom in on the present weights.")
+                button("Wider", lab.doing(self._zoom, 2), "chip", help="Zoom out from the present weights.")
+            help = (
+                "One sine neuron on the wave. This replaces the data and the network; Undo brings them back."
+            )
+            lab.optional(
+                "valleys", button("Example with several valleys", lab.doing(self._valleys), "chip", help=help)
+            )
+
+
+def _ground(heights: Array, ranges: tuple[Range, ...], names: list[str]) -> dict[str, Any]:
+    """The picture: shades over two weights, or heights from 0 to 1 along one."""
+    measured = heights[np.isfinite(heights)] if np.isfinite(heights).any() else np.zeros(1)
+    axes = [{"name": name, "ticks": ticks(*span)} for name, span in zip(names, ranges, strict=True)]
+    if heights.ndim == 1:
+        margin = 0.08 * (np.ptp(measured) if np.ptp(measured) > 1e-9 else 1.0)
+        low, high = float(measured.min() - margin), float(measured.max() + margin)
+        axes.append({"name": "Loss", "ticks": ticks(low, high)})
+        scaled = np.nan_to_num((heights - low) / (high - low), nan=1, posinf=1)
+    else:
+        scaled = shades(heights)
+    return {
+        "size": len(heights) if heights.ndim == 2 else 0,
+        "heights": scaled.round(3).ravel().tolist(),
+        "ranges": ranges,
+        "axes": axes,
+        "lowest": finite(measured.min()),
+        "highest": finite(measured.max()),
+    }
+
+
+def _thinned(path: Array) -> list[list[float]]:
+    """The early steps are the long ones, so it is the late ones that are left out."""
+    kept = np.unique(np.geomspace(1, len(path), DRAWN_STEPS).round().astype(int)) - 1
+    return list(path[kept].tolist())
+
+
+def _caption(view: View, land: Landscape) -> str:
+    total, others = len(view.data.train), land.net.n_parameters - len(land.weights)
+    items = f"all {total:,}" if len(land.inputs) == total else f"{len(land.inputs):,} of the {total:,}"
+    caption = f"The loss on {items} training items is {land.loss_at(land.here):.4g} at ({_point(land.here)})."
+    caption += " Penalties are left out." * bool(view.setup.settings.l1 or view.setup.settings.l2)
+    if not others:
+        return f"{caption} The network has no other weights, so this is the whole landscape. Click to start elsewhere."
+    return (
+        f"{caption} All other weights ({others:,}) are held still, as they were at epoch {view.trainer.epoch:,}. "
+        "Training moves those too, so its path crossed different ground. Click to start elsewhere."
+    )
+
+
+def _rolls(rolls: list[Roll]) -> None:
+    for roll in reversed(rolls):
+        ending = ENDINGS[roll.ended].format(steps=len(roll.path) - 1)
+        text(
+            f"From ({_point(roll.path[0])}) it {ending} ({_point(roll.path[-1])}), with loss {roll.loss:.3g}.",
+            "number",
+        )
+
+
+def _point(values: Array | list[float]) -> str:
+    return ", ".join(f"{round(value, 3) + 0.0:.3g}" for value in values)
