@@ -54,3 +54,10 @@ def test_other_code_keeps_its_subnormal_numbers():
     gn.Trainer(net, gn.Dataset(np.ones((1, 1)), np.ones((1, 1))), gn.Settings()).run(1)
     net.predict([[1]])
     assert (np.float32(1e-37) / np.float32(1000)).view(np.int32) > 0
+
+
+def test_the_manuals_example_runs():
+    manual = (Path(__file__).parents[2] / "docs" / "engine.md").read_text(encoding="utf-8")
+    example = manual.split("```python")[1].split("```")[0]
+    assert "assert" in example
+    assert subprocess.run([sys.executable, "-c", example]).returncode == 0

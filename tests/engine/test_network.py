@@ -108,6 +108,8 @@ def test_softmax_loss_is_exact_for_a_confident_mistake():
         (lambda: Layer(2.5), "whole number"),
         (lambda: Layer(1, None), "as text"),
         (lambda: Layer(1, "prelu", slope=np.nan), "slope is nan"),
+        (lambda: Layer(1, bias="no"), "True or False"),
+        (lambda: Settings(shuffle="no"), "True or False"),
         (lambda: Init("xavier"), "glorot, he, uniform"),
         (lambda: Init(weights=(1, -1)), "high end of the first weights"),
         (lambda: Init(biases=0), "two numbers"),

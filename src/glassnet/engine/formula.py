@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Collection
-from functools import cache
+from functools import lru_cache
 from typing import NoReturn
 
 from glassnet.engine.expression import OPERATIONS, Expression, number
@@ -41,9 +41,9 @@ def parse(text: str) -> Expression:
     return expression
 
 
-@cache
+@lru_cache(maxsize=256)
 def parse_rule(text: str) -> Expression:
-    """One of the engine's own formulas, which may use every operation and more variables."""
+    """A formula of the engine's own, or one already checked. It may use every operation and more variables."""
     return _Parser(text, ("x", "y", "s", "a", "b"), OPERATIONS).formula()
 
 

@@ -30,6 +30,11 @@ def require_number(field: str, value: object, low: float, high: float) -> None:
         raise InputError(f"{field} is {value!r}. Use a number from {low:,} to {high:,}.")
 
 
+def require_switch(field: str, value: object) -> None:
+    if value not in (True, False):
+        raise InputError(f"{field} is {value!r}. Use True or False.")
+
+
 @dataclass(frozen=True)
 class Layer:
     """A dense layer. `activation` is a built-in name or a formula in x; `slope` is PReLU's, below zero."""
@@ -41,6 +46,7 @@ class Layer:
 
     def __post_init__(self) -> None:
         require_whole("The number of neurons", self.neurons, 1, MAX_NEURONS)
+        require_switch("The bias", self.bias)
         require_number("The PReLU slope", self.slope, -10, 10)
         if not isinstance(self.activation, str):
             raise InputError(f"The activation is {self.activation!r}. Give its name or a formula as text.")
@@ -90,6 +96,7 @@ class Settings:
         require_number("The learning rate", self.learning_rate, 0, MAX_SIZE)
         require_number("The momentum", self.momentum, 0, 1)
         require_whole("The batch size", self.batch_size, 0)
+        require_switch("Shuffling", self.shuffle)
         require_whole("The seed", self.seed, 0)
         require_number("The L1 penalty", self.l1, 0, MAX_SIZE)
         require_number("The L2 penalty", self.l2, 0, MAX_SIZE)
