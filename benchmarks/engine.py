@@ -61,7 +61,7 @@ def race(work: "Workload", peers: list[str], seconds: float) -> tuple[float, flo
         max((speeds[name] for name in peers if name in speeds), default=float("nan")),
     )
     figures = "  ".join(f"{name} {speeds[name]:,.0f}/s (loss {losses[name]:.4f})" for name in contenders)
-    print(f"{ours / best:5.1f}x  {work.name}: {figures}", flush=True)
+    print(f"{ours / best:5.1f}x" if len(contenders) > 1 else "", f" {work.name}: {figures}", flush=True)
     if any(abs(loss / losses["glassnet"] - 1) > 0.02 for loss in losses.values()):
         raise SystemExit("The losses differ by over 2%, so the contenders did not do the same work.")
     return ours, best
