@@ -12,6 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
 SOURCE = Path(__file__).parents[1] / "src"
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -95,3 +98,14 @@ def serving(*options, data_dir=None, port=0, wait=True, env=None, command=("-m",
             yield server
         finally:
             server.stop()
+
+
+def frames_reach(server, token, bench):
+    """Whether the frame socket of that workbench answers this token."""
+    address, cookie = f"ws://127.0.0.1:{server.port}/frames/{bench}", {"Cookie": f"glassnet={token}"}
+    with connect(address, origin=server.url, additional_headers=cookie, proxy=None) as socket:
+        try:
+            socket.send(json.dumps({"watch": {"1": {"feed": "clock"}}}))
+            return b"epoch" in socket.recv(20)
+        except ConnectionClosed:
+            return False

@@ -66,3 +66,9 @@ def type_in(page, label, value):
 
 def epoch(page):
     return page.get_by_label("Epoch", exact=True)
+
+
+def train_past(page, count):
+    """Wait until the counter is beyond `count`. Returns what it shows."""
+    shown = "document.querySelector('.counter output')?.textContent"
+    return page.wait_for_function(f"+{shown} > {count} && +{shown}").json_value()

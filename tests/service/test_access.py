@@ -36,6 +36,7 @@ ON_ONES_OWN = {
     "accounts.change_password": (PASSWORD, "another secret"),
     "accounts.delete": (PASSWORD,),
     "datasets.list": (),
+    "experiments.free_name": ("name",),
     "experiments.list": (),
     "drafts.list": (),
     "drafts.save": ("tab", snapshot()),
@@ -44,6 +45,7 @@ ON_ONES_OWN = {
     "links.private_sources": ([],),
 }
 NEED_NO_IDENTITY = {
+    "accounts.announce_ended",
     "accounts.listen",
     "accounts.register",
     "accounts.log_in",

@@ -8,13 +8,16 @@ import ssl
 import subprocess
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 import httpx2 as httpx
 import pytest
+from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-from tests.serving import serving, wait_for
+from tests.serving import frames_reach, serving, wait_for
 from tests.stores import PASSWORD
+from tests.visiting import button, epoch, press
 
 MANUAL = Path(__file__).parents[2] / "docs" / "server.md"
 MAKE_CERTIFICATE = (
@@ -59,7 +62,12 @@ def finds_its_process(browser):
     return all(browser.post(f"{polling}&sid={session}", content="3").status_code == 200 for _ in range(6))
 
 
-def test_students_stay_with_one_process_and_go_on_when_it_is_killed(tmp_path, postgres_url):
+def holds_run(server, lab):
+    [token] = [cookie["value"] for cookie in lab.context.cookies() if cookie["name"] == "glassnet"]
+    return frames_reach(server, token, lab.evaluate("sessionStorage.bench"))
+
+
+def test_students_stay_with_one_process_and_go_on_when_it_is_killed(tmp_path, postgres_url, visit):
     with ExitStack() as stack:
         servers = [stack.enter_context(serving("--database-url", postgres_url, wait=False)) for _ in range(2)]
         for server in servers:
@@ -83,7 +91,22 @@ def test_students_stay_with_one_process_and_go_on_when_it_is_killed(tmp_path, po
         with connect(socket_address, origin=address, ssl=tls, proxy=None) as through_nginx:
             assert through_nginx.recv(10).startswith('0{"sid"')
 
-        servers[0].kill()
+        lab = visit(server=SimpleNamespace(url=address), ignore_https_errors=True)
+        press(lab, "Step")
+        expect(epoch(lab)).to_have_text("1")
+        lab.request.get("/library")  # which brings the drafts up to date
+        press(lab, "Share")
+        report = lab.get_by_label("Address").input_value()
+        assert report.startswith(address) and all(each.get(report).is_success for each in students)
+
+        with lab.expect_event("load"):
+            next(server for server in servers if holds_run(server, lab)).kill()
+        expect(button(lab, "Play")).to_be_visible()
+        expect(epoch(lab)).to_have_text("1")
+        press(lab, "Step")
+        expect(epoch(lab)).to_have_text("2")
+        lab.complaints.clear()  # about the lost connections
+        lab.close()
 
         for number, browser in enumerate(students):
             answer = browser.post(

@@ -64,13 +64,15 @@ class Manifest(Record):
     runs: Annotated[list[StoredRun], Field(min_length=1, max_length=MAX_RUNS + 1)]
 
 
+def runs_to_pass_on(experiment: Experiment) -> list[Run]:
+    """The kept runs that bring no data of their own along."""
+    return [run for run in experiment.runs if run.recipe.reveals_no_more_than(Recipe.of(experiment.data))]
+
+
 def to_bytes(experiment: Experiment, with_data: bool = True) -> bytes:
     """Without its data, the file needs `experiment.sources` to open. With it, runs on other data are left out."""
-    current = experiment.current_run(scored=False)
-    kept = [
-        run for run in experiment.runs if not with_data or run.recipe.reveals_no_more_than(current.recipe)
-    ]
-    runs = [*kept, current]
+    kept = runs_to_pass_on(experiment) if with_data else experiment.runs
+    runs = [*kept, experiment.current_run(scored=False)]
     manifest = Manifest(
         glassnet=FORMAT_VERSION,
         name=experiment.name,

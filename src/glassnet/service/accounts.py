@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from glassnet.service.blobs import collect_blobs
 from glassnet.service.config import Config
-from glassnet.service.identity import Who, fingerprint, identify, new_token
+from glassnet.service.identity import Who, ended_among, fingerprint, identify, new_token
 from glassnet.service.limits import allowance, recount
 from glassnet.service.names import clean_name, free_name, name_key, new_id
 from glassnet.service.passwords import hash_password, is_password
@@ -47,6 +47,12 @@ class Accounts:
         but never a connection: whoever holds the old token must not gain the new login.
         """
         self._listeners.append(listener)
+
+    def announce_ended(self, tokens: Iterable[str]) -> None:
+        """Tell the listeners which of these tokens have ended, by age or in another process too."""
+        with self._database.reading() as session:
+            ended = ended_among(session, tokens)
+        self._announce(ended, None)
 
     def who(self, token: str) -> Who:
         with self._database.reading() as session:

@@ -1,12 +1,14 @@
 """Experiments that were saved by name, and the drafts that Lab tabs save as they go."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from glassnet.errors import InputError
+from glassnet.service.blobs import Packed
 from glassnet.service.identity import active_owner, identify
 from glassnet.service.names import free_name, is_id, name_key, new_id, usable_name
 from glassnet.service.refusals import Conflict
@@ -54,8 +56,11 @@ class Experiments(PrivateWorks):
     def copy(self, token: str, id: str) -> str:
         """A copy under a free name. Returns its id."""
         snapshot, _ = self.open(token, id)
-        name = free_name(snapshot.name, {name_key(entry.name) for entry in self.list(token)})
-        return self.save(token, None, replace(snapshot, name=name))[0]
+        return self.save(token, None, replace(snapshot, name=self.free_name(token, snapshot.name)))[0]
+
+    def free_name(self, token: str, name: str) -> str:
+        """`name`, with a number if one of the owner's experiments has it."""
+        return free_name(name, {name_key(entry.name) for entry in self.list(token)})
 
 
 class Drafts(PrivateWorks):
@@ -63,15 +68,19 @@ class Drafts(PrivateWorks):
 
     kind = "draft"
 
-    def save(self, token: str, tab: str, snapshot: Snapshot) -> None:
-        """Replace the tab's draft. The owner's oldest drafts make way for it."""
+    def save(self, token: str, tab: str, snapshot: Snapshot, version: int | None = None) -> int:
+        """Replace the tab's draft, or only that `version` of it. Returns the new version.
+
+        The owner's oldest drafts make way for it.
+        """
         if not is_id(tab):
             raise InputError(f"The tab id is {tab[:70]!r}. Expected 1 to 64 letters, digits, - or _.")
         snapshot = replace(snapshot, name=usable_name(snapshot.name))
         packed = self._pack(snapshot)
         with self._database.writing() as session:
-            if self._overwrite(session, identify(session, token).owner, tab, snapshot):
-                return
+            owner_id = identify(session, token).owner
+            if version and self._overwrite(session, owner_id, tab, version, snapshot, packed):
+                return version + 1
             owner = active_owner(session, token)
             drafts = self._newest_first(owner.id)
             row = session.scalar(drafts.where(WorkRow.tab == tab))
@@ -79,16 +88,19 @@ class Drafts(PrivateWorks):
                 for old in session.scalars(drafts.offset(self._quotas.drafts - 1)).all():
                     session.delete(old)
                 row = WorkRow(id=new_id(), owner_id=owner.id, kind=self.kind, tab=tab, version=0)
+            elif version not in (None, row.version):
+                raise Conflict("This tab's work has gone on elsewhere. Reload the page to get it.")
             self._write(session, owner, row, snapshot, packed)
+        return row.version
 
-    def _overwrite(self, session: Session, owner_id: str, tab: str, snapshot: Snapshot) -> bool:
+    def _overwrite(self, session: Session, owner_id: str, tab: str, version: int, snapshot: Snapshot, packed: Sequence[Packed]) -> bool:
         """The usual autosave, with the same data and about the same size, needs no recount of the quotas."""
         rows = session.connection().execute(_DRAFT_AND_DATA, {"owner": owner_id, "tab": tab}).all()
-        uses = [(source.about.name, None if source.bundled else source.hash) for source in snapshot.sources]
+        uses = [(data.source.about.name, data.hash) for data in packed]
         if not rows or uses != [(row.name, row.blob_hash) for row in rows]:
             return False
-        id, size, version = rows[0][:3]
-        if abs(len(snapshot.file) - size) > UNCOUNTED_BYTES or version % RECOUNT_EVERY == 0:
+        id, size, stored_version = rows[0][:3]
+        if stored_version != version or abs(len(snapshot.file) - size) > UNCOUNTED_BYTES or version % RECOUNT_EVERY == 0:
             return False
         content = {"name": snapshot.name, "summary": snapshot.summary, "file": snapshot.file}
         session.connection().execute(

@@ -8,9 +8,10 @@ import hashlib
 import re
 import secrets
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from glassnet.service.refusals import LoggedOut
@@ -39,18 +40,29 @@ def fingerprint(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
+def _has_ended() -> ColumnElement[bool]:
+    return LoginRow.owner_id.is_(None) | (LoginRow.created < time.time() - LOGIN_SECONDS)
+
+
+def ended_among(session: Session, tokens: Iterable[str]) -> list[str]:
+    """The fingerprints of those that have ended."""
+    known = LoginRow.fingerprint.in_([fingerprint(token) for token in tokens])
+    return list(session.scalars(select(LoginRow.fingerprint).where(known, _has_ended())))
+
+
 def identify(session: Session, token: str) -> Who:
     """Raises LoggedOut if the token has ended."""
     if not is_token(token):
         raise LoggedOut("This browser sent no valid cookie. Allow cookies for this site and reload the page.")
     login = session.execute(
-        select(LoginRow.owner_id, LoginRow.created, OwnerRow.name)
+        select(LoginRow.owner_id, _has_ended().label("ended"), OwnerRow.name)
+        .select_from(LoginRow)
         .outerjoin(OwnerRow)
         .where(LoginRow.fingerprint == fingerprint(token))
     ).first()
     if login is None:
         return Who(fingerprint(token), None)
-    if login.owner_id is None or login.created < time.time() - LOGIN_SECONDS:
+    if login.ended:
         raise LoggedOut("The login of this tab has ended. Reload the page to go on.")
     return Who(login.owner_id, login.name)
 

@@ -11,6 +11,7 @@ from fastapi import APIRouter, Request
 
 from glassnet.records import Record
 from glassnet.service.accounts import Accounts
+from glassnet.service.live.benches import Benches
 from glassnet.service.passwords import AT_ONCE
 from glassnet.web.guards import token_of
 
@@ -29,7 +30,7 @@ class NewPassword(Password):
     new_password: str
 
 
-def account_routes(accounts: Accounts) -> APIRouter:
+def account_routes(accounts: Accounts, benches: Benches) -> APIRouter:
     router = APIRouter(prefix="/account")
     hashing = CapacityLimiter(AT_ONCE)  # a queue of logins waits here, and leaves the threads to others
 
@@ -50,6 +51,7 @@ def account_routes(accounts: Accounts) -> APIRouter:
 
     @router.post("/logout")
     def log_out(request: Request) -> Answer:
+        benches.save_all(token_of(request))
         request.state.token = accounts.log_out(token_of(request))
         return {"name": None}
 

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
 
+import nicegui
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.gzip import GZipMiddleware
@@ -16,16 +17,13 @@ from nicegui import ui
 from starlette.types import ASGIApp
 
 from glassnet.errors import InputError
-from glassnet.service.refusals import Conflict, LoggedOut, NotAllowed, NotFound, TooOften
 from glassnet.service.services import Services
-from glassnet.web import pages
-from glassnet.web.account_routes import account_routes
+from glassnet.web import error_pages, pages
 from glassnet.web.cookie import TokenCookie
 from glassnet.web.static_files import StaticCache
 from glassnet.web.transfers import transfer_routes
 
 STATIC_FOLDER = Path(__file__).parent / "static"
-STATUS_OF = {LoggedOut: 401, NotAllowed: 403, NotFound: 404, Conflict: 409, TooOften: 429}
 TIDY_SECONDS = 6 * 60 * 60
 
 
@@ -35,10 +33,12 @@ class Application:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._api = api = FastAPI(openapi_url=None)
-        api.add_exception_handler(InputError, _refuse)
+        for routes in (api, nicegui.app):
+            routes.add_exception_handler(InputError, error_pages.refused)
+            routes.add_exception_handler(404, error_pages.not_found)
+            routes.add_exception_handler(Exception, error_pages.failed)
         api.add_exception_handler(RequestValidationError, _refuse_malformed)
         api.add_api_route("/health", self._health, methods=["GET", "HEAD"])
-        api.include_router(account_routes(services.accounts))
         api.include_router(transfer_routes())
         api.mount("/static", StaticFiles(directory=STATIC_FOLDER))
         pages.register(api, services)
@@ -80,11 +80,6 @@ class Application:
             except InputError as error:
                 logging.getLogger(__name__).warning("Old drafts were not cleared. %s", error)
             await asyncio.sleep(TIDY_SECONDS)
-
-
-async def _refuse(_request: Request, error: Exception) -> JSONResponse:
-    status = next((status for kind, status in STATUS_OF.items() if isinstance(error, kind)), 400)
-    return JSONResponse({"error": str(error)}, status)
 
 
 async def _refuse_malformed(_request: Request, error: Exception) -> JSONResponse:

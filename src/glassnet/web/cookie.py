@@ -17,7 +17,7 @@ NOT_PAGES = ("/static/", "/_nicegui", "/health", "/favicon.ico")
 class TokenCookie:
     """Gives a token to a browser that has none, or whose token has ended, when it loads a page.
 
-    A route replaces the token by setting `request.state.token`.
+    A route replaces the token by setting `request.state.token`. A page finds the user's name in `state.user`.
     """
 
     def __init__(self, app: ASGIApp, accounts: Accounts) -> None:
@@ -29,7 +29,10 @@ class TokenCookie:
         sent = connection.cookies.get(COOKIE, "")
         may_set = scope["type"] == "http" and not scope["path"].startswith(NOT_PAGES)
         loads_page = may_set and "text/html" in connection.headers.get("accept", "")
-        if not is_token(sent) or (loads_page and await run_in_threadpool(self._has_ended, sent)):
+        ended, connection.state.user = (
+            await run_in_threadpool(self._look_up, sent) if loads_page else (False, None)
+        )
+        if ended or not is_token(sent):
             connection.state.token = new_token()
         else:
             connection.state.token = sent
@@ -45,9 +48,9 @@ class TokenCookie:
 
         await self.app(scope, receive, send_with_cookie if may_set else send)
 
-    def _has_ended(self, token: str) -> bool:
+    def _look_up(self, token: str) -> tuple[bool, str | None]:
+        """Whether the token has ended, and its user's name."""
         try:
-            self._accounts.who(token)
+            return False, self._accounts.who(token).name
         except InputError as refusal:  # a database that is down must not cost anybody their token
-            return isinstance(refusal, LoggedOut)
-        return False
+            return isinstance(refusal, LoggedOut), None

@@ -5,6 +5,7 @@ from pathlib import Path
 from nicegui import ui
 from nicegui.element import Element
 
+from glassnet.web.library.account import account_button
 from glassnet.web.widgets import box, button, link
 
 PAGES = {"Lab": "/", "Lessons": "/lessons", "Data": "/data", "Library": "/library"}
@@ -25,8 +26,9 @@ def masthead(current: str) -> Element:
         with box(tag="nav", aria_label="Pages"):
             for name, address in PAGES.items():
                 link(name, address, "btn quiet", aria_current="page" if name == current else None)
+        actions = box("page-actions")
         with box("actions"):
-            actions = box("contents")
+            account_button(ui.context.client.request.state.user)
             theme = button("Switch between light and dark", None, "quiet", icon="theme", bare=True)
             theme.on("click", js_handler="() => glassnet.switchTheme()")
     return actions

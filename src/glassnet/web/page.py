@@ -42,11 +42,18 @@ class Page:
         self._watchers: list[Watcher] = []
         self._turn = asyncio.Lock()
         self.client.storage["page"] = self
+        self.client.on_exception(lambda: self.tell("That failed on the server. Its log says why.", "bad"))
 
     @classmethod
     def current(cls) -> Self:
         page: Self = context.client.storage["page"]
         return page
+
+    def end(self) -> None:
+        """Its login has ended: it shows nothing, hands out nothing and takes no more events. Then it reloads."""
+        self.client.storage.clear()
+        self.client.content.clear()
+        self.client.run_javascript("glassnet.leave()")
 
     # Keeping up
 

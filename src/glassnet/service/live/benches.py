@@ -3,42 +3,48 @@
 import logging
 import threading
 import time
+from collections.abc import Iterable
 from contextlib import suppress
+from typing import NoReturn
+from weakref import WeakKeyDictionary
+
+from pydantic import ValidationError
 
 from glassnet.errors import InputError
 from glassnet.experiment.experiment import Experiment
-from glassnet.experiment.file import ExperimentFile, to_bytes
 from glassnet.service.experiments import Drafts
 from glassnet.service.identity import fingerprint
 from glassnet.service.live.edits import check_size
 from glassnet.service.live.scheduler import Scheduler
+from glassnet.service.live.snapshots import experiment_of, snapshot_of
 from glassnet.service.live.workbench import Desk, Workbench
 from glassnet.service.names import new_id
-from glassnet.service.refusals import NotFound
-from glassnet.service.works import Snapshot
+from glassnet.service.refusals import Conflict, LoggedOut, NotAllowed, NotFound
+from glassnet.storage.database import StorageFailed
 
 log = logging.getLogger(__name__)
 
 SAVE_EVERY_SECONDS = 5
+ABSENT_AFTER_SECONDS = 5  # without a connection; from then on it makes way for a newcomer
 PAUSE_AFTER_SECONDS = 120  # without a browser drawing it
 FREE_AFTER_SECONDS = 180  # without a connection
 
 
 class Busy(InputError):
-    """The server has as many Lab tabs as its capacity allows."""
+    """The server has as many Lab tabs, or as many reports, as its capacity allows."""
 
 
-def snapshot_of(experiment: Experiment) -> Snapshot:
-    """For the database. The caller holds the workbench."""
-    shape = [experiment.data.n_inputs, *(layer.neurons for layer in experiment.setup.layers)]
-    summary = {"data": experiment.data.name, "network": "-".join(map(str, shape)), "epoch": experiment.epoch}
-    return Snapshot(experiment.name, to_bytes(experiment, with_data=False), experiment.sources, summary)
+class Unreadable(InputError):
+    """A draft is there, but trying again would not open it."""
 
 
-def experiment_of(snapshot: Snapshot) -> Experiment:
-    experiment = ExperimentFile(snapshot.name, snapshot.file).experiment(snapshot.sources)
-    experiment.name = snapshot.name
-    return experiment
+class Exhibit(Workbench):
+    """What a report shows. Inputs can be tried on it, but it is never edited, trained or saved."""
+
+    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
+        raise NotAllowed("A report cannot be changed. Continue from here to get your own copy.")
+
+    editing = play = step = _refuse
 
 
 class Benches:
@@ -47,7 +53,10 @@ class Benches:
     def __init__(self, drafts: Drafts, capacity: int) -> None:
         self._drafts, self._capacity = drafts, capacity
         self._open: dict[str, Workbench] = {}
-        self._saved: dict[str, int] = {}  # the version of each that is in the database
+        self._exhibits: dict[str, Workbench] = {}
+        self._saved: WeakKeyDictionary[Workbench, int] = WeakKeyDictionary()  # its version that needs no save
+        self._draft_versions: WeakKeyDictionary[Workbench, int] = WeakKeyDictionary()
+        self._saving: WeakKeyDictionary[Workbench, threading.Lock] = WeakKeyDictionary()
         self._scheduler = Scheduler()
         self._lock = threading.RLock()
         self._closing = threading.Event()
@@ -57,23 +66,43 @@ class Benches:
     def __len__(self) -> int:
         return len(self._open)
 
+    @property
+    def tokens(self) -> set[str]:
+        return {bench.token for bench in list(self._open.values()) if not bench.closed}
+
+    # Opening
+
     def get(self, token: str, id: str) -> Workbench:
         """One that is open in this process."""
-        bench = self._open.get(id)
-        if bench is None or fingerprint(bench.token) != fingerprint(token):
+        bench = self._open.get(id) or self._exhibits.get(id)
+        if bench is None or bench.closed or fingerprint(bench.token) != fingerprint(token):
             raise NotFound("This tab's run is not open. Reload the page to go on.")
         bench.seen = time.monotonic()
         return bench
 
     def resume(self, token: str, id: str) -> Workbench:
         """One that is open, or else its last save."""
-        with suppress(NotFound):
-            return self.get(token, id)
-        snapshot, _ = self._drafts.open(token, id)
-        desk = Desk.model_validate(snapshot.summary.get("desk", {}))
-        experiment = experiment_of(snapshot)
+        if id in self._open:
+            with suppress(NotFound):
+                return self.get(token, id)
+        experiment, desk = self._last_save(token, id)
         with self._lock:
-            return self.create(token, experiment, desk, None if id in self._open else id)
+            taken = id in self._open and not self._open[id].closed
+            return self.create(token, experiment, desk, None if taken else id, stored=not taken)
+
+    def _last_save(self, token: str, id: str) -> tuple[Experiment, Desk]:
+        try:
+            snapshot, _ = self._drafts.open(token, id)
+            experiment = experiment_of(snapshot)
+            check_size(experiment.setup, experiment.data)
+        except (NotFound, LoggedOut, StorageFailed):
+            raise
+        except InputError as error:
+            raise Unreadable(f"The earlier work cannot be opened, and is left as it was. {error}") from None
+        try:
+            return experiment, Desk.model_validate(snapshot.summary.get("desk", {}))
+        except ValidationError:  # another version of Glassnet arranged it
+            return experiment, Desk()
 
     def fork(self, token: str, id: str) -> Workbench:
         """A copy that shares nothing with the original."""
@@ -83,56 +112,109 @@ class Benches:
         return self.create(token, experiment_of(snapshot), original.desk)
 
     def create(
-        self, token: str, experiment: Experiment, desk: Desk | None = None, id: str | None = None
+        self,
+        token: str,
+        experiment: Experiment,
+        desk: Desk | None = None,
+        id: str | None = None,
+        *,
+        stored: bool = False,
     ) -> Workbench:
+        """`stored` says that it can be had again as it is, and so needs no draft until it changes."""
         check_size(experiment.setup, experiment.data)
         with self._lock:
-            self._make_room()
+            if len(self._open) >= self._capacity and not any(
+                map(self.free, _absent(self._open.values())[:1])
+            ):
+                raise Busy(
+                    f"This server is busy with {self._capacity} open Labs. Your work is safe. Try again in a minute."
+                )
             bench = Workbench(id or new_id(), token, experiment, desk or Desk(), self._scheduler.start)
+            if stored:
+                self._saved[bench] = bench.version
             self._open[bench.id] = bench
             return bench
 
-    def _make_room(self) -> None:
-        """At capacity, the run that has been without a page longest goes back to the database."""
-        if len(self._open) < self._capacity:
-            return
-        unattended = [b for b in self._open.values() if not b.listeners and time.monotonic() - b.seen > 5]
-        if not unattended or not self.free(min(unattended, key=lambda bench: bench.seen)):
-            raise Busy(
-                f"This server is busy with {self._capacity} open Labs. Your work is safe. Try again in a minute."
-            )
+    def exhibit(self, token: str, experiment: Experiment, desk: Desk) -> Workbench:
+        """For a report, until `discard`. Reports have a capacity of their own, and take none from the Labs."""
+        with self._lock:
+            if len(self._exhibits) >= self._capacity:
+                if not (absent := _absent(self._exhibits.values())):
+                    raise Busy(
+                        f"This server is busy with {self._capacity} open reports. Try again in a minute."
+                    )
+                self.discard(absent[0])
+            bench = Exhibit(new_id(), token, experiment, desk, self._scheduler.start)
+            self._exhibits[bench.id] = bench
+            return bench
+
+    # Saving
 
     def save(self, bench: Workbench) -> bool:
         """Bring its draft up to date. If that fails, the student is told and the bench stays in memory."""
-        if self._saved.get(bench.id) == bench.version:
-            return True
-        with bench.holding() as experiment:
-            version, snapshot = bench.version, snapshot_of(experiment)
-            snapshot.summary["desk"] = bench.desk.model_dump(mode="json")
-        try:
-            self._drafts.save(bench.token, bench.id, snapshot)
-        except InputError as error:
-            bench.warn(f"Not saved: {error}")
-            return False
-        self._saved[bench.id] = version
+        with self._saving.setdefault(bench, threading.Lock()):
+            if bench.closed or self._saved.get(bench) == bench.version:
+                return True
+            with bench.holding() as experiment:
+                version, snapshot = bench.version, snapshot_of(experiment)
+                snapshot.summary["desk"] = bench.desk.model_dump(mode="json")
+            try:
+                last = self._draft_versions.get(bench)
+                self._draft_versions[bench] = self._drafts.save(bench.token, bench.id, snapshot, last)
+            except (LoggedOut, Conflict):  # a conflict means that the tab has gone on in another process
+                _shut(bench)
+                return False
+            except InputError as error:
+                bench.warn(f"Not saved: {error}")
+                return False
+            self._saved[bench] = version
         bench.warn("")
         return True
+
+    def save_all(self, token: str) -> None:
+        """Bring the drafts of one browser up to date."""
+        for bench in self._of(fingerprint(token)):
+            self.save(bench)
+
+    # Closing
 
     def free(self, bench: Workbench, even_unsaved: bool = False) -> bool:
         if bench.playing:
             bench.pause()
-        if not (self.save(bench) or even_unsaved):
-            return False
-        self._open.pop(bench.id, None)
-        self._saved.pop(bench.id, None)
+        if freed := self.save(bench) or even_unsaved:
+            self.discard(bench)
+        return freed
+
+    def discard(self, bench: Workbench) -> None:
+        """Close it without saving."""
+        with self._lock:
+            for benches in (self._open, self._exhibits):
+                if benches.get(bench.id) is bench:
+                    del benches[bench.id]
         bench.close()
-        return True
+
+    def delete_draft(self, token: str, id: str) -> None:
+        """Its workbench closes too, or it would save the draft again."""
+        with suppress(NotFound):
+            self.discard(self.get(token, id))
+        self._drafts.delete(token, id)
 
     def token_ended(self, ended: str, successor: str | None) -> None:
-        """Runs are saved under the browser's new login, if it has one. Their pages must come anew either way."""
-        for bench in [bench for bench in list(self._open.values()) if fingerprint(bench.token) == ended]:
-            bench.token = successor or bench.token
-            self.free(bench, even_unsaved=True)
+        """Runs go on under the browser's new login, if it has one. Their pages must come anew either way."""
+        for bench in self._of(ended):
+            with bench.holding() as experiment:
+                playing, unchanged = bench.playing, self._saved.get(bench) == bench.version
+                _shut(bench)
+            if successor is None:
+                continue
+            heir = Workbench(bench.id, successor, experiment, bench.desk, self._scheduler.start)
+            heir.undo, heir.timeline = bench.undo, bench.timeline
+            if unchanged:
+                self._saved[heir] = heir.version
+            self._open[heir.id] = heir
+            self.save(heir)
+            if playing:
+                heir.play()
 
     def close(self) -> None:
         self._closing.set()
@@ -140,29 +222,51 @@ class Benches:
         for bench in list(self._open.values()):
             self.free(bench, even_unsaved=True)
 
+    def _of(self, token_fingerprint: str) -> list[Workbench]:
+        return [bench for bench in list(self._open.values()) if fingerprint(bench.token) == token_fingerprint]
+
+    # Housekeeping
+
     def _keep_house(self) -> None:
         """Visit every bench once in each period, spread over it so that the saves do not come in a burst."""
         while not self._closing.is_set():
             began, benches = time.monotonic(), list(self._open.values())
             for position, bench in enumerate(benches or [None], 1):
-                if bench is not None and not bench.closed:
-                    self._look_after(bench)
+                try:
+                    if bench is not None:
+                        self._look_after(bench)
+                except Exception:
+                    log.exception("Saving a run failed")
                 due = began + SAVE_EVERY_SECONDS * position / max(1, len(benches))
                 if self._closing.wait(max(0.0, due - time.monotonic())):
                     return
 
     def _look_after(self, bench: Workbench) -> None:
         unseen = time.monotonic() - bench.seen
-        try:
-            if (
-                bench.playing
-                and unseen > PAUSE_AFTER_SECONDS
-                and not (bench.listeners and bench.view.setup.epochs)
-            ):
-                bench.pause("Paused while nobody was looking.")
-            if unseen > FREE_AFTER_SECONDS and not bench.listeners:
-                self.free(bench, even_unsaved=unseen > 20 * FREE_AFTER_SECONDS)
-            else:
-                self.save(bench)
-        except Exception:
-            log.exception("Saving a run failed")
+        if bench.closed:
+            if unseen > ABSENT_AFTER_SECONDS:
+                self.discard(bench)
+            return
+        if (
+            bench.playing
+            and unseen > PAUSE_AFTER_SECONDS
+            and not (bench.listeners and bench.view.setup.epochs)
+        ):
+            bench.pause("Paused while nobody was looking.")
+        if unseen > FREE_AFTER_SECONDS and not bench.listeners:
+            self.free(bench, even_unsaved=unseen > 20 * FREE_AFTER_SECONDS)
+        else:
+            self.save(bench)
+
+
+def _shut(bench: Workbench) -> None:
+    """Close it, but keep it a moment: news of the browser's new login may be just behind the old one's end."""
+    bench.seen = time.monotonic()
+    bench.close()
+
+
+def _absent(benches: Iterable[Workbench]) -> list[Workbench]:
+    """Those without a page, the one that has been so longest first."""
+    since = time.monotonic() - ABSENT_AFTER_SECONDS
+    absent = [bench for bench in list(benches) if not bench.listeners and bench.seen < since]
+    return sorted(absent, key=lambda bench: bench.seen)

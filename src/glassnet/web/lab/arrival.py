@@ -1,6 +1,6 @@
 """Which run a tab gets when it arrives: its own, a copy, or one that its address asks for.
 
-The query may name `experiment` or `link` (an id), `dataset` (an id or a bundled name) or `lesson`.
+The query may name `experiment`, `draft` or `link` (an id), `dataset` (an id or a bundled name) or `lesson`.
 """
 
 from collections.abc import Mapping
@@ -14,7 +14,8 @@ from glassnet.experiment.address import read_address
 from glassnet.experiment.defaults import lab_setup
 from glassnet.experiment.experiment import Experiment
 from glassnet.service.live import edits
-from glassnet.service.live.benches import Busy, experiment_of
+from glassnet.service.live.benches import Busy, Unreadable
+from glassnet.service.live.snapshots import experiment_of
 from glassnet.service.live.workbench import Desk, Workbench
 from glassnet.service.refusals import NotFound
 from glassnet.web.page import Page
@@ -47,7 +48,10 @@ def welcome(page: Page, arrival: Arrival, query: Mapping[str, str]) -> tuple[Wor
         raise
     except InputError as error:
         complaint = str(error)
-    earlier = _earlier(page, arrival)
+    try:
+        earlier = _earlier(page, arrival)
+    except Unreadable as error:
+        earlier, complaint = None, str(error)
     bench = earlier or _fresh(page)
     try:
         if "dataset" in query:
@@ -68,6 +72,8 @@ def _opened(page: Page, query: Mapping[str, str]) -> Workbench | None:
         return page.site.benches.create(
             page.token, experiment_of(snapshot), Desk(saved_as=(entry.id, entry.version))
         )
+    if "draft" in query:
+        return page.site.benches.resume(page.token, query["draft"])
     if "link" in query:
         return page.site.benches.create(page.token, experiment_of(page.services.links.open(query["link"])[0]))
     return None
@@ -84,4 +90,4 @@ def _earlier(page: Page, arrival: Arrival) -> Workbench | None:
 def _fresh(page: Page) -> Workbench:
     source = bundled(FIRST_DATASET)
     data = source.dataset(source.default_options)
-    return page.site.benches.create(page.token, Experiment(data, lab_setup(data)))
+    return page.site.benches.create(page.token, Experiment(data, lab_setup(data)), stored=True)

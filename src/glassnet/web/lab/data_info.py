@@ -9,6 +9,7 @@ from glassnet.data.options import Preset
 from glassnet.data.preparation import Array, Field
 from glassnet.engine.optimizers import OPTIMIZERS
 from glassnet.service.live import edits
+from glassnet.service.live.snapshots import shape_of
 from glassnet.web.components.modal import Modal
 from glassnet.web.components.picture import Picture
 from glassnet.web.feeds.prediction import amount, describe
@@ -69,7 +70,7 @@ def item_counts(data: Dataset) -> None:
 
 def preset_line(data: Dataset, preset: Preset) -> str:
     halves = (
-        ["-".join(map(str, [data.n_inputs, *(layer.neurons for layer in preset.layers)]))]
+        [shape_of(data.n_inputs, preset.layers)]
         if preset.layers
         else []
     )

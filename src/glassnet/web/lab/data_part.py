@@ -7,6 +7,7 @@ from typing import Any
 from glassnet.data.options import Preset
 from glassnet.experiment.defaults import default_setup
 from glassnet.service.live import edits
+from glassnet.service.live.snapshots import shape_of
 from glassnet.web.components.control import Control, slider, switch
 from glassnet.web.lab.data_chooser import choose_dataset, data_chooser, thumbnails, title_of
 from glassnet.web.lab.data_info import data_info, summary_line
@@ -60,7 +61,7 @@ def _offer(lab: Lab) -> None:
     presets = lab.data.about.presets
     preset: Preset | None = presets[0] if presets else None
     layers = default_setup(lab.data).layers
-    shape = "-".join(map(str, [lab.data.n_inputs, *(layer.neurons for layer in layers)]))
+    shape = shape_of(lab.data.n_inputs, layers)
 
     def answer(architecture: bool, settings: bool) -> None:
         if architecture or settings:

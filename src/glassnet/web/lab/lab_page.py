@@ -16,6 +16,8 @@ from glassnet.web.lab.data_part import data_part
 from glassnet.web.lab.lab import Lab
 from glassnet.web.lab.network_part import network_part
 from glassnet.web.lab.result_part import result_part
+from glassnet.web.lab.saving import save_button
+from glassnet.web.lab.saving_links import share_button
 from glassnet.web.lab.tabs import tabs
 from glassnet.web.lab.toolbar import toolbar
 from glassnet.web.masthead import masthead
@@ -88,6 +90,8 @@ def _actions(lab: Lab) -> None:
     redo = button("Redo", lab.doing(bench.travel, back=False), "quiet", icon="redo", bare=True)
     lab.bind(undo, lambda: {"aria-disabled": not bench.undo.past})
     lab.bind(redo, lambda: {"aria-disabled": not bench.undo.future})
+    save_button(lab)
+    share_button(lab)
 
 
 def _bench(lab: Lab) -> Element:

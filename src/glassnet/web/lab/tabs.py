@@ -11,6 +11,7 @@ from glassnet.web.lab.panels.maths import maths_panel
 from glassnet.web.lab.panels.neuron import neuron_panel
 from glassnet.web.lab.panels.predict import predict_panel
 from glassnet.web.lab.panels.runs import runs_panel
+from glassnet.web.lab.panels.notes import notes_panel
 from glassnet.web.widgets import box, button
 
 PANELS: dict[str, Callable[[Lab], object]] = {
@@ -21,6 +22,7 @@ PANELS: dict[str, Callable[[Lab], object]] = {
     "Landscape": landscape_panel,
     "Runs": runs_panel,
     "Code": code_panel,
+    "Notes": notes_panel,
 }
 PHONE_TABS = ("Data", "Network")  # these parts always show on wider screens
 

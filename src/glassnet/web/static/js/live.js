@@ -1,6 +1,7 @@
 /** The frame socket. Components ask for feeds; the server answers with binary frames as credit allows. */
 
 import { onUnmounted, watch } from "vue";
+import { reload } from "./reloading.js";
 
 const ACK_EVERY = 3;
 /** @type {Record<string, new (buffer: ArrayBuffer, offset: number, length: number) => ArrayLike<number>>} */
@@ -23,7 +24,7 @@ export function connect(bench) {
   opened.onopen = sendAsks;
   opened.onmessage = (event) => receive(event.data);
   opened.onclose = (event) => {
-    if (event.code === 4404) location.reload(); // the server no longer holds the run: reopen its last save
+    if (event.code === 4404) reload(); // the server no longer holds the run: reopen its last save
     else setTimeout(() => connect(bench), 1000);
   };
 }

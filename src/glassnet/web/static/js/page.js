@@ -1,5 +1,7 @@
 /** What every page has: the theme switch, messages, and the explanation of the control in use. */
 
+import { leave } from "./reloading.js";
+
 /** @param {string} className @param {string} role */
 function floating(className, role) {
   const element = Object.assign(document.createElement("div"), { className, role, popover: "manual" });
@@ -71,4 +73,4 @@ new MutationObserver(() => {
   }
 }).observe(document.body, { childList: true, subtree: true });
 
-Object.assign(window, { glassnet: { toast, switchTheme } });
+Object.assign(window, { glassnet: { leave, toast, switchTheme } });

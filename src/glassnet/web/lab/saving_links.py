@@ -1,0 +1,64 @@
+"""The Share button: a fixed snapshot at an address that nobody can guess."""
+
+import asyncio
+
+from glassnet.errors import InputError
+from glassnet.service.live.snapshots import snapshot_to_share
+from glassnet.service.works import Snapshot
+from glassnet.web.components.modal import Modal
+from glassnet.web.lab.lab import Lab
+from glassnet.web.library.link_dialog import link_dialog
+from glassnet.web.widgets import box, button, text
+
+
+def share_button(lab: Lab) -> None:
+    help = "Make a link to a report of this experiment as it is now, trained weights included."
+    lab.optional("share", button("Share", lambda: _share(lab), "quiet", icon="share", help=help))
+
+
+def _snapshot(lab: Lab) -> tuple[Snapshot, list[str]]:
+    """What would be shared, and the names of the private data in it."""
+    with lab.bench.holding() as experiment:
+        snapshot = snapshot_to_share(experiment)
+    private = lab.services.links.private_sources(lab.token, snapshot.sources)
+    return snapshot, [source.about.name for source in private]
+
+
+def _link_to(lab: Lab, snapshot: Snapshot) -> str:
+    """Sharing the same thing again gives the same link."""
+    for entry in lab.services.links.list(lab.token):
+        if (entry.name, entry.summary) == (snapshot.name, snapshot.summary):
+            return entry.id
+    return lab.services.links.create(lab.token, snapshot)
+
+
+async def _share(lab: Lab) -> None:
+    try:
+        snapshot, private = await asyncio.to_thread(_snapshot, lab)
+    except InputError as refusal:
+        lab.tell(str(refusal), "bad")
+        return
+    if not private:
+        await _show_link(lab, snapshot)
+        return
+
+    async def agree() -> None:
+        await _show_link(lab, snapshot)
+        dialog.close()
+
+    with Modal("Share private data?") as dialog:
+        names = " and ".join(f"“{name}”" for name in private)
+        text(f"This experiment uses private data: {names}.", "note warn")
+        text(
+            "Anyone with the link can see and keep all of it, even rows and columns that the network does not use."
+        )
+        with box("line"):
+            button("Share with the data", agree, "primary")
+            button("Cancel", dialog.close, "quiet")
+
+
+async def _show_link(lab: Lab, snapshot: Snapshot) -> None:
+    try:
+        link_dialog(lab, await asyncio.to_thread(_link_to, lab, snapshot), snapshot.name)
+    except InputError as refusal:
+        lab.tell(str(refusal), "bad")

@@ -1,0 +1,1 @@
+"""The Library of saved work, and the account."""
