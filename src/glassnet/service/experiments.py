@@ -93,14 +93,26 @@ class Drafts(PrivateWorks):
             self._write(session, owner, row, snapshot, packed)
         return row.version
 
-    def _overwrite(self, session: Session, owner_id: str, tab: str, version: int, snapshot: Snapshot, packed: Sequence[Packed]) -> bool:
+    def _overwrite(
+        self,
+        session: Session,
+        owner_id: str,
+        tab: str,
+        version: int,
+        snapshot: Snapshot,
+        packed: Sequence[Packed],
+    ) -> bool:
         """The usual autosave, with the same data and about the same size, needs no recount of the quotas."""
         rows = session.connection().execute(_DRAFT_AND_DATA, {"owner": owner_id, "tab": tab}).all()
         uses = [(data.source.about.name, data.hash) for data in packed]
         if not rows or uses != [(row.name, row.blob_hash) for row in rows]:
             return False
         id, size, stored_version = rows[0][:3]
-        if stored_version != version or abs(len(snapshot.file) - size) > UNCOUNTED_BYTES or version % RECOUNT_EVERY == 0:
+        if (
+            stored_version != version
+            or abs(len(snapshot.file) - size) > UNCOUNTED_BYTES
+            or version % RECOUNT_EVERY == 0
+        ):
             return False
         content = {"name": snapshot.name, "summary": snapshot.summary, "file": snapshot.file}
         session.connection().execute(

@@ -9,8 +9,8 @@ from nicegui import app, ui
 from glassnet.errors import InputError
 from glassnet.service.live.benches import Benches
 from glassnet.service.services import Services
-from glassnet.web.data.data_page import data_page
 from glassnet.web.account_routes import account_routes
+from glassnet.web.data.data_page import data_page
 from glassnet.web.error_pages import refused
 from glassnet.web.frames import serve_frames
 from glassnet.web.lab.lab_page import lab_page
@@ -50,6 +50,7 @@ def register(api: FastAPI, services: Services) -> None:
     @ui.page("/data", response_timeout=BUILD_SECONDS)
     async def data() -> None:
         await data_page(site)
+
     @ui.page("/library", response_timeout=BUILD_SECONDS)
     async def library() -> Response | None:
         return await _unless_refused(library_page(site))

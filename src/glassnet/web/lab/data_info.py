@@ -69,11 +69,7 @@ def item_counts(data: Dataset) -> None:
 
 
 def preset_line(data: Dataset, preset: Preset) -> str:
-    halves = (
-        [shape_of(data.n_inputs, preset.layers)]
-        if preset.layers
-        else []
-    )
+    halves = [shape_of(data.n_inputs, preset.layers)] if preset.layers else []
     if preset.settings:
         halves.append(
             f"{OPTIMIZERS[preset.settings.optimizer].title} at rate {preset.settings.learning_rate:g}"

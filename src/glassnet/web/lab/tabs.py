@@ -9,9 +9,9 @@ from glassnet.web.lab.panels.curves import curves_panel
 from glassnet.web.lab.panels.landscape import landscape_panel
 from glassnet.web.lab.panels.maths import maths_panel
 from glassnet.web.lab.panels.neuron import neuron_panel
+from glassnet.web.lab.panels.notes import notes_panel
 from glassnet.web.lab.panels.predict import predict_panel
 from glassnet.web.lab.panels.runs import runs_panel
-from glassnet.web.lab.panels.notes import notes_panel
 from glassnet.web.widgets import box, button
 
 PANELS: dict[str, Callable[[Lab], object]] = {

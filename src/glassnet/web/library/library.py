@@ -1,6 +1,5 @@
 """The Library as its shelves see it: a page with the visitor's stored things, and what can be done with them."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
