@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from glassnet.data.bundled import BUNDLED
 from glassnet.data.dataset import Source
 from glassnet.data.items import ItemSet
+from glassnet.data.tables import Table
 from glassnet.service.blobs import Blobs, collect_blobs, renamed
 from glassnet.service.config import Quotas
 from glassnet.service.identity import active_owner, identify
@@ -185,7 +186,7 @@ def _label(session: Session, owner: OwnerRow, row: DatasetRow, name: str, public
 
 def _summarise(source: Source) -> dict[str, Any]:
     """What a listing shows without unpacking the source. A table's shape depends on how it is read."""
-    summary = {
+    summary: dict[str, Any] = {
         "kind": "table",
         "items": len(source) if isinstance(source, Sized) else None,
         "description": source.about.description[:200],
@@ -196,6 +197,8 @@ def _summarise(source: Source) -> dict[str, Any]:
         summary.update(
             kind=layout.kind, task=layout.task, inputs=len(layout.fields), outputs=len(layout.targets)
         )
+    elif isinstance(source, Table):
+        summary.update(columns=[name[:100] for name in source.header[:100]])
     return summary
 
 

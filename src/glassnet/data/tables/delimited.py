@@ -87,10 +87,12 @@ def _rows(name: str, lines: Iterable[str], separator: str) -> Iterator[list[str]
         ) from None
 
 
-def write_csv(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
+def write_csv(header: Sequence[object], rows: Iterable[Sequence[object]], separator: str = ",") -> str:
     """CSV in which no text can run as a formula when a spreadsheet opens it. Numbers stay numbers."""
     output = io.StringIO()
-    csv.writer(output).writerows([_harmless(cell) for cell in row] for row in chain([header], rows))
+    csv.writer(output, delimiter=separator).writerows(
+        [_harmless(cell) for cell in row] for row in chain([header], rows)
+    )
     return output.getvalue()
 
 

@@ -6,7 +6,7 @@ import { useSurface } from "/static/js/surface.js";
 
 const Dots = defineComponent({
   props: { dots: { type: Object, required: true } },
-  template: `<span class="surface"><canvas ref="canvas" aria-hidden="true"></canvas></span>`,
+  template: `<span class="surface" :class="{ unpictured: !dots.places.length }"><canvas ref="canvas" aria-hidden="true"></canvas></span>`,
   setup(props) {
     return useSurface((pen, width, height) => {
       const { places, classes, levels, size } = toRaw(props.dots);

@@ -131,7 +131,8 @@ def exported(source: Editable) -> tuple[str, bytes]:
     """A file's suffix and content. The mark before the CSV tells a spreadsheet that it is UTF-8."""
     if isinstance(source, Table):
         rows = source.cells(0, len(source), source.origin.choices)
-        return ".csv", write_csv(source.header, rows).encode("utf-8-sig")
+        separator = ";" if source.origin.separator == ";" else ","  # it tells what a cell like 1,250 means
+        return ".csv", write_csv(source.header, rows, separator).encode("utf-8-sig")
     return ".json", write_json(source).encode()
 
 

@@ -29,7 +29,8 @@ class Editor:
     def build(self) -> None:
         page, draft = self.page, self.draft
         page.bind(Leaving(), lambda: {"unsaved": draft.unsaved, "destination": self.destination})
-        with box("stack save-bar"):
+        with box("stack save-bar") as bar:
+            page.watch(lambda: draft.source, lambda _: setattr(self, "refusal", ""), bar)
             with box("line"):
                 text("Edit a dataset" if draft.stored else "New dataset", "grow", "h1")
                 self._buttons()

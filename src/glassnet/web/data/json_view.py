@@ -61,11 +61,14 @@ def json_view(page: Page, draft: Draft, start: str) -> Typing:
 
 
 def _keys(title: str, schema: dict[str, Any]) -> None:
-    """The required keys come first."""
+    """The required keys come first, and those of a preset last."""
     required = schema.get("required", ())
+    last = SCHEMA["$defs"]["PresetKeys"]["properties"]
     text(title, "eyebrow", "h3")
     with box("small", "dl"):
-        for key, about in sorted(schema["properties"].items(), key=lambda pair: pair[0] not in required):
+        for key, about in sorted(
+            schema["properties"].items(), key=lambda pair: (pair[0] not in required, pair[0] in last)
+        ):
             with box(tag="dt"):
                 text(key, tag="code")
                 text(f" {_kind(about)}{', required' * (key in required)}", "soft", "span")

@@ -101,10 +101,9 @@ def _remark(preview: Preview, position: int) -> str:
     if column.kind == "ignore":
         return f"It {column.reason}."
     examples = column.categories or [row[position] for row in preview.rows if row[position]]
-    remarks = [", ".join(cell[:20] for cell in examples[:3]) + (", …" if len(examples) > 3 else "")]
-    if column.gaps:
-        remarks.append(counted(column.gaps, "gap"))
-    return " · ".join(["Target", *remarks] if column.name == preview.target else remarks)
+    some = " · ".join(cell[:20] for cell in examples[:3]) + (" …" if len(examples) > 3 else "")
+    gaps = f" ({counted(column.gaps, 'gap')})" if column.gaps else ""
+    return ("Target: " if column.name == preview.target else "") + some + gaps
 
 
 def _notes(preview: Preview) -> None:

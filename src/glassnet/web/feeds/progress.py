@@ -55,7 +55,7 @@ def scores(look: Look, ask: Ask) -> dict[str, Any]:
 def _baseline_row(data: Dataset) -> dict[str, Any]:
     """Always giving the same answer, scored on the part in the row above."""
     guess = baseline(data, list(data.parts.values())[-1])
-    written = f"{guess.r2 or 0:.3f}" if guess.accuracy is None else f"{guess.accuracy:.1%}"
+    written = f"{guess.r2 or 0:z.3f}" if guess.accuracy is None else f"{guess.accuracy:.1%}"
     return {"name": "Guessing", "loss": None, "score": written}
 
 

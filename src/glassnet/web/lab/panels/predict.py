@@ -5,12 +5,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 from nicegui import background_tasks
 
 from glassnet.data.bundled import BUNDLED, bundled
 from glassnet.data.dataset import Dataset
+from glassnet.data.preparation import Preparation
+from glassnet.data.tables.plan import find_name
 from glassnet.errors import InputError
 from glassnet.experiment.model import PICTURE_SUFFIXES, Model
 from glassnet.experiment.score import baseline
@@ -35,7 +38,6 @@ class Result:
     """The answers for the items called `key`, from a copy of the model at one epoch."""
 
     key: str
-    data: Dataset
     model: Model
     epoch: int
     answers: Answers
@@ -53,7 +55,8 @@ class Predicting:
         self.lab = lab
         self.view = AnswersView(lab, lab.bench.try_input)
         self.offered: dict[str, str] = {}  # key -> title
-        self.offered_for: Dataset | None = None
+        self.offered_for: object = None
+        self.key = ""  # which of them is on show
         self.file: tuple[str, Callable[[Model], Questions]] | None = None
         self.result: Result | None = None
         self.problem = ""
@@ -72,7 +75,11 @@ class Predicting:
                 lab.optional("predict-download", button("CSV", self._download, icon="download", help=help))
             lab.section(self._remarks, self._show_remarks)
             self.view.build()
-        lab.watch(lambda: self.result.verdict if self.result else "Predicting…", verdict.set_text, verdict)
+        lab.watch(
+            lambda: self.result.verdict if self.result else "" if self.problem else "Predicting…",
+            verdict.set_text,
+            verdict,
+        )
         lab.watch(
             lambda: (lab.predicting, self.file, lab.data, bench.playing or bench.version),
             lambda _: self._update_soon(),
@@ -83,7 +90,7 @@ class Predicting:
         choice(
             "Predict on",
             self.offered,
-            lambda: self.result.key if self.result else "",
+            lambda: self.key,
             partial(setattr, self.lab, "predicting"),
             help="Items that it never trained on show how well it has really learnt.",
         ).classes("inline")
@@ -120,7 +127,7 @@ class Predicting:
             raise InputError(f"These are {len(sources)} datasets. Choose one, or several pictures.")
         ask(self.lab.bench.view.model)  # a file that does not fit is refused here, beside the button
         self.file = (next(iter(files)) if len(files) == 1 else counted(len(files), "file"), ask)
-        self.lab.predicting, self.offered_for = FILE, None
+        self.lab.predicting = FILE
 
     # Keeping up with the weights
 
@@ -137,7 +144,7 @@ class Predicting:
                 try:
                     self._show(await asyncio.to_thread(self._predict))
                 except InputError as refusal:
-                    self.problem = str(refusal)
+                    self.problem, self.result, self.view.answers = str(refusal), None, None
                 self.lab.refresh()
         finally:
             self._working = False
@@ -151,18 +158,18 @@ class Predicting:
         with self.lab.bench.holding() as experiment:
             data, epoch = experiment.data, experiment.epoch
             model = replace(experiment.model, network=experiment.network.copy())
-        old = self.result if data is self.offered_for else None
-        if old is None:
-            self.offered, self.offered_for = self._offers(data, model), data
-        key = self.lab.predicting if self.lab.predicting in self.offered else _usual_part(data)
-        if old and old.key == key and old.data is data:
+        old, file = self.result, self.file
+        if self.offered_for != (data, file):
+            old, self.offered, self.offered_for = None, self._offers(data, model), (data, file)
+        self.key = key = self.lab.predicting if self.lab.predicting in self.offered else _usual_part(data)
+        if old and old.key == key:
             if old.epoch == epoch and _same_network(old.model, model):
                 return old
             questions = old.answers.questions
         else:
             questions = self._questions(key, data, model)
         answers = Answers.of(model, questions)
-        return Result(key, data, model, epoch, answers, verdict_of(answers, data))
+        return Result(key, model, epoch, answers, verdict_of(answers, data))
 
     def _questions(self, key: str, data: Dataset, model: Model) -> Questions:
         if key in data.parts:
@@ -185,11 +192,16 @@ class Predicting:
                     bundled(name).items_for(preparation)
                     offered[name] = entry.title
         for stored in self.lab.services.datasets.list(self.lab.token):
-            summary = stored.summary
-            fits = summary.get("inputs") == len(preparation.fields) and summary["task"] == preparation.task
-            if (fits or summary["kind"] == preparation.kind == "table") and stored.hash != data.source.hash:
+            if _fits(stored.summary, preparation) and stored.hash != data.source.hash:
                 offered[stored.id] = stored.name
         return offered
+
+
+def _fits(summary: dict[str, Any], preparation: Preparation) -> bool:
+    """Whether a stored dataset has the same shape, as far as its listing tells."""
+    if "columns" in summary:
+        return all(find_name(field.name, summary["columns"]) for field in preparation.fields[:20])
+    return summary.get("inputs") == len(preparation.fields) and summary["task"] == preparation.task
 
 
 def _usual_part(data: Dataset) -> str:

@@ -56,7 +56,7 @@ class AnswersView:
 
     def build(self) -> None:
         def shape() -> object:
-            return self.answers and (id(self.answers.preparation), self.answers.questions.labelled)
+            return self.answers and (self.answers.preparation, self.answers.questions.labelled)
 
         self.page.section(shape, self._parts, "answers")
 
