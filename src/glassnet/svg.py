@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 NEGATIVE, POSITIVE, INK, LINE = "#e07b12", "#2468c8", "#1d2227", "#dddbd3"
-CURVES = {"train": INK, "validation": POSITIVE, "test": NEGATIVE}
+CURVES = {"train": INK, "validation": "#0b6e62", "test": "#cc5f9f"}
 MOST_NEURONS = 10  # drawn per layer
 ACROSS, DOWN = 120, 26  # between layers, and between neurons
 LEFT, TOP, WIDTH, HEIGHT = 60, 30, 420, 170  # of the curves' plot

@@ -4,22 +4,12 @@ from pathlib import Path
 import pytest
 import typer
 
-from glassnet.cli import app, main
+from glassnet.cli import app
 from glassnet.service.config import Config
 from glassnet.service.identity import new_token
 from glassnet.service.refusals import LoggedOut
 from glassnet.web import server
 from tests.stores import register, source
-
-
-@pytest.fixture
-def glassnet(capsys):
-    def run(*arguments):
-        with pytest.raises(SystemExit) as stopped:
-            main([str(argument) for argument in arguments])
-        return stopped.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture

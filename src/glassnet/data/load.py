@@ -1,5 +1,6 @@
 """Opening data by bundled name, by path or from an upload."""
 
+import os
 from codecs import BOM_UTF8
 from difflib import get_close_matches
 from os import PathLike
@@ -61,9 +62,9 @@ def open_source(name_or_path: Place) -> Source:
             download(name_or_path)
         return bundled(name_or_path)
     path = Path(name_or_path).expanduser()
-    if path.is_dir():
+    if os.path.isdir(path):  # noqa: PTH112  (unlike Path's, these two never raise)
         return read_idx_folder(path)
-    if not path.exists():
+    if not os.path.exists(path):  # noqa: PTH110
         similar = get_close_matches(str(name_or_path).lower(), BUNDLED, n=1)
         advice = f"Did you mean {similar[0]}?" if similar else "`glassnet datasets` lists the bundled names."
         raise InputError(

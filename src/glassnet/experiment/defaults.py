@@ -82,6 +82,9 @@ def configure(
         )
         raise InputError(f"Unknown setting {min(unknown)!r}. Choose from: {known}.")
 
+    if hidden is not None and (isinstance(hidden, str) or not isinstance(hidden, Sequence)):
+        raise InputError(f"hidden is {hidden!r:.40}. Give a list of sizes, such as [8, 8].")
+
     model = setup.hidden[0] if setup.hidden else Layer(1)
     layers = [h if isinstance(h, Layer) else replace(model, neurons=h) for h in hidden or []]
     layers = list(setup.hidden) if hidden is None else layers

@@ -32,6 +32,10 @@ class Experiment:
     """
 
     def __init__(self, data: Dataset, setup: Setup | None = None, **choices: Any) -> None:
+        if not isinstance(data, Dataset):
+            raise InputError(f"The data is {data!r:.40}. Give a dataset, from load(...) or Dataset(...).")
+        if not isinstance(setup, Setup | None):
+            raise InputError(f"The setup is {setup!r:.40}. Give choices by name, as in hidden=[8, 8].")
         if setup is None or choices:
             tuned = setup is not None or any(preset.settings for preset in data.about.presets[:1])
             setup = configure(setup or default_setup(data), tuned=tuned, **choices)

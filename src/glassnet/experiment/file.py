@@ -14,19 +14,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 import safetensors.numpy
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 from safetensors import SafetensorError
 
 from glassnet.data import limits
 from glassnet.data.dataset import Source
+from glassnet.data.features import features_of
 from glassnet.data.options import DataOptions
 from glassnet.data.packing import pack, unpack
 from glassnet.data.preparation import Array, Preparation
 from glassnet.engine.network import Network
+from glassnet.engine.settings import count_parameters
 from glassnet.errors import InputError
 from glassnet.experiment.experiment import Experiment
 from glassnet.experiment.history import History
@@ -38,6 +40,7 @@ from glassnet.records import Record
 
 FORMAT_VERSION = 1
 SUFFIX = ".glassnet"
+MANIFEST_BYTES = limits.Limit(20_000_000, "bytes of names and settings", "Use data with fewer columns")
 
 
 class StoredRun(Record):
@@ -62,6 +65,26 @@ class Manifest(Record):
     preparation: Preparation
     stopped: str | None
     runs: Annotated[list[StoredRun], Field(min_length=1, max_length=MAX_RUNS + 1)]
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> Self:
+        """A checksum shows that nothing was lost, but anybody can write one. So nothing is taken on trust."""
+        preparation, layers = self.preparation, self.runs[-1].setup.layers
+        fields, outputs = preparation.fields, len(preparation.targets)
+        rows, columns = preparation.matrix or (1, len(fields))
+        fits = (
+            rows > 0
+            and rows * columns == len(fields)
+            and outputs == layers[-1].neurons
+            and len(preparation.class_names)
+            == (max(outputs, 2) if preparation.task == "classification" else 0)
+            and set(preparation.features) <= set(features_of(len(fields)))
+            and all(field.scale for field in (*fields, *preparation.targets))
+            and all(0 <= field.fill < len(field.categories) for field in fields if field.categories)
+        )
+        if not fits:
+            raise ValueError("The preparation does not fit the network.")
+        return self
 
 
 def runs_to_pass_on(experiment: Experiment) -> list[Run]:
@@ -102,14 +125,19 @@ class ExperimentFile:
         self._name = name
         with self._refusing_damage():
             self._arrays = safetensors.numpy.load(content)
-            text = self._arrays["manifest"].tobytes()
-            if (version := json.loads(text)["glassnet"]) > FORMAT_VERSION:
+            MANIFEST_BYTES.check(name, self._arrays["manifest"].nbytes)
+            manifest = json.loads(self._arrays["manifest"].tobytes())
+            if (version := manifest["glassnet"]) > FORMAT_VERSION:
                 raise InputError(
                     f"{name} has format {version}, from a newer Glassnet. Update Glassnet to open it."
                 )
             if not np.array_equal(self._arrays.pop("checksum"), _checksum(self._arrays)):
                 raise ValueError("checksum")
-            self.manifest = Manifest.model_validate(json.loads(text))
+            self.manifest = Manifest.model_validate(manifest)
+            inputs, parameters = self.manifest.preparation.input_names, self._arrays["parameters"]
+            needed = count_parameters(len(inputs), self.manifest.runs[-1].setup.layers)
+            if parameters.shape != (needed,) or not np.isfinite(parameters).all():
+                raise ValueError("parameters")
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> "ExperimentFile":
@@ -126,7 +154,7 @@ class ExperimentFile:
         """`sources` stand in for data that the file does not hold."""
         with self._refusing_damage():
             known = {source.hash: source for source in sources}
-            known |= {hash: unpack(array.tobytes()) for hash, array in self._under("sources/").items()}
+            known |= self._sources()
             *runs, current = [self._run(position, known) for position in range(len(self.manifest.runs))]
             data = current.recipe.dataset()
             experiment = Experiment(data, current.setup)
@@ -134,6 +162,15 @@ class ExperimentFile:
         experiment.name, experiment.notes, experiment.runs = self.manifest.name, self.manifest.notes, runs
         experiment.stopped, experiment.seconds = self.manifest.stopped, current.seconds
         return experiment
+
+    def _sources(self) -> dict[str, Source]:
+        """Only the current run's data and validation data come whole. Unpacking any more could fill the memory."""
+        sources = {}
+        for hash, array in self._under("sources/").items():
+            sources[hash] = unpack(array.tobytes())
+            if sources[hash].hash != hash or sum(not source.bundled for source in sources.values()) > 2:
+                raise ValueError("sources")
+        return sources
 
     def _run(self, position: int, sources: dict[str, Source]) -> Run:
         run = self.manifest.runs[position]

@@ -1,6 +1,6 @@
 """A model: preparation, network and class names. It predicts in the user's units, without the training data."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -94,8 +94,12 @@ class Model:
             inputs = items.raw
         elif hasattr(inputs, "to_dict"):  # from pandas: a frame of rows, or a series that is one row
             inputs = inputs.to_dict("records") if inputs.ndim == 2 else inputs.to_dict()
-        if isinstance(inputs, Mapping) or not hasattr(inputs, "__len__"):
-            inputs = [inputs]
+        if np.isscalar(inputs) or isinstance(inputs, dict):
+            inputs = [inputs]  # a dict, or a single number
+        elif not (isinstance(inputs, Sequence) or np.ndim(inputs)):
+            raise InputError(
+                f"The input is {inputs!r:.40}. Give a path, or rows as lists, dicts or an array."
+            )
         elif width > 1 and len(inputs) and (inputs[0] is None or np.isscalar(inputs[0])):
             inputs = [inputs]  # a single row
         numbers = isinstance(inputs, np.ndarray) and inputs.dtype.kind == "f" and inputs.shape[1:] == (width,)

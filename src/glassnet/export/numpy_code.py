@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from glassnet.data.features import FEATURES
 from glassnet.data.preparation import Field, Preparation
+from glassnet.data.tables.cells import GAPS
 from glassnet.engine.activations import activation_of
 from glassnet.engine.network import Network
 from glassnet.engine.settings import Layer
@@ -45,14 +46,18 @@ def encode(row):
     values = [row[column["name"]] for column in COLUMNS] if isinstance(row, dict) else row
     inputs = []
     for column, value in zip(COLUMNS, values, strict=True):
-        if value is None or value == "" or value != value:
+        names = [plain(name) for name in column.get("categories", [])]
+        if value is None or (plain(value) in GAPS and plain(value) not in names):
             value = column["fill"]
-        if "categories" in column:
-            text = str(value).strip().lower().removesuffix(".0")
-            inputs += [text == name.lower().removesuffix(".0") for name in column["categories"]]
+        if names:
+            inputs += [plain(value) == name for name in names]
         else:
             inputs.append((float(value) - column["shift"]) / column["scale"])
-    return inputs'''
+    return inputs
+
+
+def plain(value):
+    return str(value).strip().lower().removesuffix(".0")'''
 
 
 def numpy_script(model: Model, brief: bool = False) -> str:
@@ -123,6 +128,7 @@ def _constants(preparation: Preparation, brief: bool) -> Iterator[str]:
         yield list_code("CLASS_NAMES", list(map(repr, preparation.class_names)), brief)
     scaled = {"OUTPUT": preparation.targets}
     if preparation.kind == "table":
+        yield f"GAPS = {sorted(GAPS)!r}"
         yield list_code("COLUMNS", list(map(_column, preparation.fields)), brief)
     else:
         scaled["INPUT"] = preparation.fields
