@@ -25,7 +25,9 @@ def nudging(moment: Moment, weight: Weight) -> Sheet:
         Line(partial("L", symbol), (), gradient, "by the chain rule"),
     )
     noise = 1e-10 * max(1.0, here)  # what float64's rounding comes to, divided by the nudge
-    if moment.net.is_perceptron:
+    if not math.isfinite(slope - gradient):
+        note = "The numbers overflow here. Reset, or make the weights smaller."
+    elif moment.net.is_perceptron:
         note = "A step is flat, so a small nudge shows no slope. That is why it needs a rule of its own."
     elif math.isclose(slope, gradient, rel_tol=AGREEMENT, abs_tol=noise):
         note = (

@@ -14,6 +14,7 @@ PAGE = 10  # neurons or weights on a sheet
 MOST_IN_ORDER = 100  # more than these are listed by size
 FOLDED_TERMS, UNFOLDED_TERMS = 8, 200
 CLOSE_ENOUGH = 0.005  # three significant digits
+ROUNDING = 1.5e-6  # what six decimals can lose in a difference such as 1 - 0.999955
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Line:
 
     def verdict(self, answer: float) -> str:
         """What is wrong with a student's answer, or nothing."""
-        if math.isclose(answer, self.value, rel_tol=CLOSE_ENOUGH, abs_tol=1e-7):
+        if math.isclose(answer, self.value, rel_tol=CLOSE_ENOUGH, abs_tol=ROUNDING):
             return ""
         if math.isclose(-answer, self.value, rel_tol=CLOSE_ENOUGH):
             return "The size is right, but not the sign."
