@@ -222,7 +222,8 @@ def test_a_perceptron_and_a_corner_are_explained():
 
 def test_overflowing_numbers_still_make_sheets():
     moment = random_moment([gn.Layer(2, "linear")] * 3, gn.Settings())
-    moment.net.set_parameters(np.full(moment.net.n_parameters, 1e30))
+    moment.state["parameters"][:] = 1e30
+    moment.net.set_parameters(moment.state["parameters"])
     with np.errstate(all="ignore"):
         sheets = [stage.sheet(moment, Focus(FIRST)) for stage in stages(moment.net)]
         sheets += [chain.chain_rule(moment, Focus(FIRST)), nudging(moment, FIRST), gradient_sizes(moment)]
@@ -231,7 +232,7 @@ def test_overflowing_numbers_still_make_sheets():
 
 def test_names_stay_out_of_the_formulas(tmp_path):
     rows = [f"{n},{'uv'[n % 2]}\\href,{n * 3.5}" for n in range(40)]
-    (tmp_path / "odd.csv").write_text("\n".join(["<b>$\\href,kind,price", *rows]))
+    (tmp_path / "odd.csv").write_text("\n".join(["a<b>$\\href,kind,price", *rows]))
     moment = moment_of(gn.Experiment(gn.load(tmp_path / "odd.csv", target="price"), hidden=[2]))
     lines = [line for stage in stages(moment.net) for line in check(stage.sheet(moment, Focus(FIRST))).lines]
     assert any("href" in line.label for line in lines)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.visiting import button, field, press, type_in
 
-ALICE = "/#data=height-weight&init.kind=uniform&init.weights=1,1"
+ALICE = "/#data=height-weight&layer=2:sigmoid&layer=1:sigmoid&init.kind=uniform&init.weights=1,1"
 
 
 def first_value(page):
@@ -59,7 +59,7 @@ def test_both_worked_rows_on_screen(visit):
 
 
 def test_maths_on_images_folds_and_holds_its_moment(visit):
-    page = visit("/#data=mnist")
+    page = visit("/#data=mnist&layer=128:relu&layer=10:softmax&loss=sce")
     press(page, "Maths")
     type_in(page, "Item", 7)
     press(page, "Next stage")
@@ -72,7 +72,7 @@ def test_maths_on_images_folds_and_holds_its_moment(visit):
     press(page, "Chain rule")
     expect(page.get_by_text("all 10 paths")).to_be_visible()
     press(page, "Pause")
-    expect(page.get_by_text(re.compile(r"For item 7, with the weights at epoch \d+, batch"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"For item 7, with the weights at epoch ([1-9]|0, batch)"))).to_be_visible()
 
 
 def test_one_neuron_by_hand_and_by_rule(visit):

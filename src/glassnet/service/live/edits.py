@@ -243,7 +243,7 @@ def set_items(bench: Workbench, items: ItemSet, merge: object = None) -> None:
 def start_over(bench: Workbench, data: Dataset, setup: Setup) -> None:
     """Another experiment on the same desk. The run so far is kept."""
     with bench.editing() as experiment:
-        _restart(bench, setup, data)
+        restart(bench, setup, data)
         experiment.name = data.name
         bench.try_input(None)
 
