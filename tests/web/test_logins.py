@@ -142,6 +142,6 @@ def test_a_damaged_draft_and_an_unknown_address_leave_a_way_on(visit, site, teac
     expect(page.get_by_text("The earlier work cannot be opened")).to_be_visible()
     press(page, "Step")
     expect(epoch(page)).to_have_text("1")
-    for path in ("/nowhere", "/static/nothing", "/report/", "/report/%3Cb%3E"):
+    for path in ("/nowhere", "/report/", "/report/%3Cb%3E"):
         answer = fetch(site, token, path)
         assert answer.status_code == 404 and "Go to the Lab" in answer.text

@@ -1,4 +1,4 @@
-"""What a student in the Lab sees when the server is killed, or its disk fills up."""
+"""What a student in the Lab sees when the server is killed, fails, or runs out of disk."""
 
 import sys
 from contextlib import closing
@@ -52,3 +52,25 @@ def test_a_full_disk_is_said_and_saving_goes_on_once_there_is_room(visit):
         with closing(Services(Config(data_dir=server.data_dir))) as services:
             for works in (services.experiments, services.drafts):
                 assert [entry.summary["epoch"] for entry in works.list(cookie["value"])] == [1]
+
+
+FAULTY = """
+from glassnet.cli import main
+from glassnet.service.links import Links
+Links.open = Links.private_sources = lambda *_: 1 / 0
+main()
+"""
+
+
+def test_a_fault_and_closed_registration_are_said_plainly(visit):
+    with serving("--no-registration", command=("-c", FAULTY)) as server:
+        page = visit(server=server)
+        press(page, "Share")
+        expect(page.get_by_text("That failed on the server")).to_be_visible()
+        press(page, "Log in")
+        expect(page.get_by_role("dialog")).to_contain_text("Registration is closed")
+        expect(button(page, "Register instead")).to_have_count(0)
+        assert page.goto("/report/abc").status == 500
+        expect(page.get_by_role("heading")).to_have_text("Something went wrong")
+        assert "ZeroDivisionError" in server.log and "ZeroDivisionError" not in page.content()
+    page.complaints.clear()  # about the status

@@ -1,11 +1,15 @@
 """Save, Share, the report and the Library, in a browser."""
 
 import re
+import socket
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
+from starlette.datastructures import URL
 
 import glassnet as gn
+from glassnet.web.library.link_dialog import BY_NAME, ONLY_HERE, link_address
 from tests.stores import source
 from tests.visiting import button, epoch, field, press, type_in
 
@@ -107,7 +111,7 @@ def test_a_file_becomes_a_report_that_a_stranger_continues(visit, tmp_path):
     for name, value in zip(experiment.data.preparation.input_names, (5, -7), strict=True):
         type_in(reader, name, value)
     output = float(experiment.network.predict([[5, -7]])[0, 0])
-    expect(reader.get_by_role("group", name="Prediction")).to_contain_text(f"{output:.2f}"[:3])
+    expect(field(reader, "Prediction")).to_contain_text(f"output {output:.3f}")
     reader.get_by_role("link", name="Continue from here").click()
     expect(epoch(reader)).to_have_text("30")
 
@@ -120,3 +124,17 @@ def test_a_file_becomes_a_report_that_a_stranger_continues(visit, tmp_path):
     expect(reader.get_by_role("main")).to_contain_text("revoked")
     assert all("status of 40" in complaint for complaint in author.complaints)
     author.complaints.clear()
+
+
+@pytest.mark.parametrize(
+    ("listening", "browsing", "shared", "caution"),
+    [
+        ("127.0.0.1", "http://localhost:8080", "http://localhost:8080", ONLY_HERE),
+        ("::1", "http://[::1]:8080", "http://[::1]:8080", ONLY_HERE),
+        ("0.0.0.0", "http://127.0.0.1:8080", f"http://{socket.gethostname()}:8080", BY_NAME),
+        ("0.0.0.0", "http://192.0.2.7:8080", "http://192.0.2.7:8080", ""),
+        ("127.0.0.1", "https://lab.example.org", "https://lab.example.org", ""),
+    ],
+)
+def test_a_links_address_suits_who_can_reach_the_server(listening, browsing, shared, caution):
+    assert link_address(URL(browsing), listening, "abc") == (f"{shared}/report/abc", caution)

@@ -208,7 +208,7 @@ class Benches:
             if successor is None:
                 continue
             heir = Workbench(bench.id, successor, experiment, bench.desk, self._scheduler.start)
-            heir.undo, heir.timeline = bench.undo, bench.timeline
+            heir.undo, heir.timeline, heir.comparison = bench.undo, bench.timeline, bench.comparison
             if unchanged:
                 self._saved[heir] = heir.version
             self._open[heir.id] = heir

@@ -28,6 +28,7 @@ class Editor:
 
     def build(self) -> None:
         page, draft = self.page, self.draft
+        page.has_unsaved = lambda: draft.unsaved
         page.bind(Leaving(), lambda: {"unsaved": draft.unsaved, "destination": self.destination})
         with box("stack save-bar") as bar:
             page.watch(lambda: draft.source, lambda _: setattr(self, "refusal", ""), bar)

@@ -78,12 +78,19 @@ def account_button(user: str | None) -> None:
     """For the masthead."""
 
     def show() -> None:
-        with Modal("Account"):
-            account_actions(user)
+        if Page.current().has_unsaved():
+            Page.current().tell(
+                "Save your changes first, because logging in or out reloads this page.", "warn"
+            )
+        elif user:
+            with Modal("Account"):
+                account_actions(user)
+        else:
+            log_in()
 
     if user:
         help = f"Logged in as {user}. Log out, or change your password."
         with button("", show, "quiet who", icon="user", help=help, aria_label=f"Account: {user}"):
             text(user, tag="span")
     else:
-        button("Log in", log_in, "quiet", icon="user", help="Optional: reach your work from any browser.")
+        button("Log in", show, "quiet", icon="user", help="Optional: reach your work from any browser.")

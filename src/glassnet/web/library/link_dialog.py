@@ -5,6 +5,7 @@ import socket
 
 import segno
 from nicegui.element import Element
+from starlette.datastructures import URL
 
 from glassnet.web.components.modal import Modal
 from glassnet.web.page import Page
@@ -29,18 +30,18 @@ def _is_this_computer(host: str) -> bool:
         return host == "localhost"
 
 
-def link_address(page: Page, id: str) -> tuple[str, str]:
+def link_address(site: URL, listening_on: str, id: str) -> tuple[str, str]:
     """The address for others, and what to know about who can reach it."""
-    address = page.client.request.base_url.replace(path=f"/report/{id}")
+    address = site.replace(path=f"/report/{id}")
     if not _is_this_computer(address.hostname or ""):
         return str(address), ""
-    if page.services.config.host in EVERY_ADDRESS:
+    if listening_on in EVERY_ADDRESS:
         return str(address.replace(hostname=socket.gethostname())), BY_NAME
     return str(address), ONLY_HERE
 
 
 def link_dialog(page: Page, id: str, name: str) -> None:
-    address, caution = link_address(page, id)
+    address, caution = link_address(page.client.request.base_url, page.services.config.host, id)
     with Modal(f"Link to “{name}”"):
         text("Anyone with this address can read a report of it, try the model and take a copy.")
         Copyable().props["address"] = address

@@ -144,7 +144,7 @@ def _dataset(library: Library, entry: DatasetEntry) -> None:
     datasets, items = library.services.datasets, entry.summary["items"]
     facts = ["public" if entry.public else "private", "table" if items is None else counted(items, "item")]
     editor = f"/data?edit={entry.id}"
-    with _row(entry, editor if entry.summary["validation_only"] else f"/?dataset={entry.id}", facts):
+    with _row(entry, f"/data?view={entry.id}", facts):
         link(
             "Edit", editor, "btn quiet", aria_label=f"Edit {entry.name}", data_help="Open it on the Data page"
         )

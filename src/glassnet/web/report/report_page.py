@@ -38,7 +38,7 @@ class Report(Lab):
         current = experiment.current_run()
         self.scores = facts.scores_table(experiment, current)
         self.runs = facts.runs_table([*experiment.runs, current])
-        self.bench = self.site.benches.exhibit(self.token, experiment, Desk())
+        self.bench = self.site.benches.exhibit(self.token, experiment, Desk(hidden={"teach"}))
         self.client.on_delete(lambda: self.site.benches.discard(self.bench))
         if plane_inputs(self.data.preparation):
             self.bench.try_input(Probe(self.data.train.raw[0]))
