@@ -174,3 +174,13 @@ def test_a_name_outlasts_undo_and_odd_notes_never_stop_a_save(services, benches)
     benches.save(bench)
     saved = draft(services, token, bench)
     assert (saved.name, saved.notes) == ("Named later", "nul \0, half an emoji ?")
+
+
+def test_the_usual_autosave_skips_the_quota_recount(services, benches, monkeypatch):
+    token, data = new_token(), source()
+    bench = benches.create(token, gn.Experiment(data.dataset(data.default_options)))
+    benches.save(bench)
+    monkeypatch.setattr("glassnet.service.works.make_room", lambda *_: pytest.fail("recounted"))
+    bench.step()
+    benches.save(bench)
+    assert draft(services, token, bench).epoch == 1

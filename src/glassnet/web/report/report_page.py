@@ -120,8 +120,8 @@ def _data(report: Report) -> None:
     data = report.data
     with _section("Data"):
         text(f"{title_of(data)}: {summary_line(data)}. {data.about.description}", "wrap")
-        for note in data.notes:
-            text(note, "note small")
+        if data.notes:
+            text(" ".join(data.notes), "note small")
         item_counts(data)
         if not plane_inputs(data.preparation):
             sample_items(data)
