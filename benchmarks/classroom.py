@@ -43,12 +43,12 @@ async def play(students: list[Student]) -> None:
 
 
 async def observe(server: Server, students: list[Student], seconds: float) -> str:
-    """Each student changes the learning rate about every five seconds."""
+    """Each student changes the learning rate about every ten seconds."""
 
     async def fiddle(student: Student) -> list[float]:
         waits: list[float] = []
         while (left := end - time.perf_counter()) > 0:
-            await asyncio.sleep(min(left, random.uniform(0, 10)))
+            await asyncio.sleep(min(left, random.uniform(0, 20)))
             if time.perf_counter() < end:
                 waits.append(await student.set_rate(f"0.0{random.randrange(100, 300)}1"))
         return waits
@@ -73,7 +73,7 @@ async def planes(server: Server, assets: list[str]) -> None:
     async with a_class(server, 120, PLANES) as students:
         await play(students)
         await asyncio.sleep(6)
-        print("120 students:", await observe(server, students, 12))
+        print("120 students:", await observe(server, students, 15))
 
 
 async def arrivals(server: Server, assets: list[str]) -> None:

@@ -103,8 +103,8 @@ class Student:
             if b'"scores"' in header:
                 self.header, self.epoch = header, json.loads(header).get("clock", {}).get("epoch", self.epoch)
                 self._news.set()
-            if count % 3 == 0 and not self.stalled:
-                await self._socket.send_str('{"ack":3}')
+            if count % 5 == 0 and not self.stalled:
+                await self._socket.send_str('{"ack":5}')
 
     async def until(self, condition: Callable[[], object], seconds: float = 60) -> None:
         async with asyncio.timeout(seconds):

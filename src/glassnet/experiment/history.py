@@ -32,14 +32,13 @@ class History:
         """Add later epochs (rows x COLUMNS), and thin out the earlier ones."""
         if not len(rows):
             return
-        earlier = self._rows[: self._rows[:, 0].searchsorted(rows[0, 0])]
-        spacing = history_spacing(int(rows[-1, 0]))
+        *later, latest = rows.tolist()
+        self.truncate(int(rows[0, 0]) - 1)
+        earlier, spacing = self._rows, history_spacing(latest[0])
         # While the spacing stays the same, all the earlier rows but the last are known to lie on it.
         settled = len(earlier) - 1 if len(earlier) and history_spacing(int(earlier[-1, 0])) == spacing else 0
-        unsettled = [*earlier[settled:], *rows[:-1]]
-        self._rows = np.concatenate(
-            [earlier[:settled], [*(row for row in unsettled if row[0] % spacing == 0), rows[-1]]]
-        )
+        kept = [row for row in earlier[settled:].tolist() + later if row[0] % spacing == 0]
+        self._rows = np.concatenate([earlier[:settled], [*kept, latest]])
 
     def truncate(self, epoch: int) -> None:
         """Forget everything after `epoch`."""

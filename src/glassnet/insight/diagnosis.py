@@ -34,7 +34,7 @@ class Evidence:
 
     @cached_property
     def sample(self) -> Array:
-        return np.unique(np.linspace(0, len(self.data.train) - 1, SAMPLE).astype(np.intp))
+        return np.arange(0, len(self.data.train), -(-len(self.data.train) // SAMPLE))
 
     @cached_property
     def activations(self) -> list[Array]:

@@ -5,7 +5,6 @@ painted n frames. A frame is a 32-bit length, that much JSON `{id: data}`, then 
 """
 
 import asyncio
-import json
 import struct
 import time
 from contextlib import suppress
@@ -13,8 +12,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+import orjson
 from fastapi import WebSocket, WebSocketDisconnect
-from pydantic_core import to_json
 
 from glassnet.service.live.benches import Benches
 from glassnet.service.live.workbench import Workbench
@@ -22,14 +21,12 @@ from glassnet.service.refusals import NotFound
 from glassnet.web.feeds import FEEDS
 from glassnet.web.feeds.registry import Detail, Feed, Look, detail_for
 from glassnet.web.guards import token_of
+from glassnet.web.ticker import Ticker
 
-WINDOW = 6  # frames that may be under way
+WINDOW = 10  # frames that may be under way
 MOST_WATCHES = 40
-CROWD = 20  # viewers, beyond which handing work between threads costs more than a short slice itself
 GONE = 4404  # the closing code that makes a page reload
-LIGHT_WORK = (
-    20_000_000  # weights x items, up to which a frame is quicker made on the event loop than beside it
-)
+LIGHT_WORK = 20_000_000  # weights x items, up to which a frame is made on the event loop
 
 
 def encode(frame: dict[str, Any]) -> bytes:
@@ -43,7 +40,7 @@ def encode(frame: dict[str, Any]) -> bytes:
         body.extend(array.tobytes() + bytes(-array.nbytes % 4))
         return {"$array": pointer}
 
-    text = to_json(frame, fallback=point_at, inf_nan_mode="null")
+    text = orjson.dumps(frame, default=point_at)
     text += b" " * (-len(text) % 4)
     return struct.pack("<I", len(text)) + text + body
 
@@ -61,6 +58,7 @@ class Viewer:
     """One browser watching one workbench."""
 
     everyone: ClassVar[set["Viewer"]] = set()
+    ticker = Ticker()
 
     def __init__(self, socket: WebSocket, bench: Workbench) -> None:
         self.socket, self.bench = socket, bench
@@ -70,7 +68,7 @@ class Viewer:
 
     async def listen(self) -> None:
         while True:
-            message = json.loads(await self.socket.receive_text())
+            message = orjson.loads(await self.socket.receive_text())
             self.credit = min(WINDOW, self.credit + int(message.get("ack", 0)))
             if "watch" in message:
                 asks = list(message["watch"].items())[:MOST_WATCHES]
@@ -83,19 +81,15 @@ class Viewer:
 
     async def stream(self) -> None:
         """While it plays, frames come at a steady rate. Otherwise this sleeps until there is news."""
-        bench, due = self.bench, 0.0
+        bench = self.bench
         while not bench.closed:
             self.news.clear()
             detail = detail_for(len(self.everyone), bench.playing)
-            if self.credit and len(self.everyone) > CROWD:
-                bench.train_if_brief()
             if self.credit and (frame := await self._frame(detail)):
                 self.credit -= 1
                 await self.socket.send_bytes(frame)
             if bench.playing and self.credit:
-                now = time.monotonic()
-                due = max(due + 1 / detail.frames_per_second, now)
-                await asyncio.sleep(due - now)
+                await self.ticker.turn(bench, detail.frames_per_second)
             else:
                 await self.news.wait()
         await self.socket.close(GONE)

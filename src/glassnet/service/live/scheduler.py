@@ -68,14 +68,17 @@ class Scheduler:
             self._usual.add(bench, began + LOOK_AGAIN_SECONDS)
             return
         try:
-            hungry = bench.train(min(SLICE_SECONDS, max(SHORTEST_SLICE_SECONDS, ROUND_SECONDS / crowd)))
+            hungry = bench.train(
+                min(SLICE_SECONDS, max(SHORTEST_SLICE_SECONDS, ROUND_SECONDS / crowd)),
+                crowd / 200 * (crowd > 10),
+            )
         except Exception:
             log.exception("Training failed")
             bench.pause("Training failed on the server. Its log says why.")
             hungry = False
         with self._lock:
             if bench.playing:
-                rest = 1 / 60 if crowd < 10 else 1 / 25  # just more often than frames are drawn
+                rest = 1 / 60 if crowd < 10 else 1 / 21  # just more often than frames are drawn
                 self._lane(bench).add(bench, time.monotonic() if hungry else began + rest)
             else:
                 self._playing.discard(bench)

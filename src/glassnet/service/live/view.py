@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
 
-from glassnet.data.dataset import Dataset
+from glassnet.data.dataset import Dataset, Part
 from glassnet.data.preparation import Array
 from glassnet.engine.network import Network
 from glassnet.experiment.model import Model
@@ -13,6 +15,9 @@ from glassnet.experiment.trainer import Trainer
 
 T = TypeVar("T")
 MEMO_SIZE = 32
+_DATA_MEMOS: WeakKeyDictionary[Part, dict[Hashable, Any]] = (
+    WeakKeyDictionary()
+)  # equal datasets share their parts
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +60,20 @@ class View:
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         """Work something out once for this view."""
-        if (value := self._memo.get(key)) is None:
-            if len(self._memo) >= MEMO_SIZE:
-                self._memo.clear()
-            value = self._memo[key] = make()
-        return cast(T, value)
+        return _remembered(self._memo, key, make)
+
+    def once_for_data(self, key: Hashable, make: Callable[[], T]) -> T:
+        """The same for what depends on the data alone. A class on the same data shares it."""
+        return _remembered(self._data_memo, key, make)
+
+    @cached_property
+    def _data_memo(self) -> dict[Hashable, Any]:
+        return _DATA_MEMOS.setdefault(self.data.train, {})
+
+
+def _remembered(memo: dict[Hashable, Any], key: Hashable, make: Callable[[], T]) -> T:
+    if (value := memo.get(key)) is None:
+        if len(memo) >= MEMO_SIZE:
+            memo.clear()
+        value = memo[key] = make()
+    return cast(T, value)

@@ -59,6 +59,7 @@ class Workbench:
         self._probe: Probe | None = None
         self._until: int | None = None
         self._stepping = False
+        self._noted = 0.0  # when the timeline last looked
         self._load = math.inf  # weights x items a second that the pace asks for
         self._owed, self._owed_since = 0.0, 0.0
         self._publish()
@@ -175,13 +176,13 @@ class Workbench:
 
     def _begin(self, until: int | None, stepping: bool) -> None:
         self._until, self._stepping = until, stepping
-        self._owed, self._owed_since = 1.0, time.monotonic()
+        self._owed, self._owed_since, self._noted = 1.0, time.monotonic(), 0.0
         self.playing, self.message, self.seen = True, "", time.monotonic()
         self.experiment.stopped = None
         self._start(self)
 
-    def train(self, seconds: float) -> bool:
-        """One slice, on a scheduler thread. Returns whether the pace wants more at once."""
+    def train(self, seconds: float, note_every: float = 0.0) -> bool:
+        """One slice. Returns whether the pace wants more at once. `note_every` spaces the timeline, in seconds."""
         if self._waiting or not self._lock.acquire(blocking=False):
             return False
         try:
@@ -190,7 +191,9 @@ class Workbench:
             experiment, steps = self.experiment, self._steps_due()
             if steps == 0:
                 return False
-            self.timeline.note(experiment)
+            if self._owed_since - self._noted >= note_every:
+                self._noted = self._owed_since
+                self.timeline.note(experiment)
             before = experiment.trainer.steps
             over = experiment.advance(self._until, steps=steps, seconds=seconds, patient=not self._stepping)
             self._owed -= experiment.trainer.steps - before
@@ -206,7 +209,7 @@ class Workbench:
     def train_if_brief(self) -> None:
         """Take the steps that are due on the caller's thread, if they are next to nothing."""
         if self.playing and self._load < BRIEF_LOAD:
-            self.train(BRIEF_SLICE_SECONDS)
+            self.train(BRIEF_SLICE_SECONDS, 0.5)
             self.trained_by_viewer = time.monotonic()
 
     def _after_slice(self, stepping: bool) -> None:

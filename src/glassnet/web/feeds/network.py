@@ -103,7 +103,9 @@ def pictures(look: Look, ask: Ask) -> list[dict[str, Any] | None]:
         return []
     size = look.grid_size(look.detail.thumbnail_size) * (2 if n_inputs == 1 else 1)
     *hidden, outputs = view.network.activations(grid_inputs(view, size))
-    features = view.once(("features", size), lambda: fitted_levels(feature_values(view, size), floor=1e-9))
+    features = view.once_for_data(
+        ("features", size), lambda: fitted_levels(feature_values(view, size), floor=1e-9)
+    )
     fields = [
         features,
         *(fitted_levels(layer.T) if layer.shape[1] <= MOST_PICTURES else None for layer in hidden),

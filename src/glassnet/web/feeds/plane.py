@@ -25,14 +25,14 @@ MESH = 25
 
 
 def window_of(view: View, wide: bool = False) -> Window:
-    return view.once(("window", wide), lambda: Window.around(view.data, wide))
+    return view.once_for_data(("window", wide), lambda: Window.around(view.data, wide))
 
 
 def grid_inputs(view: View, size: int, wide: bool = False) -> Array:
     """A grid over the window, as the network sees it."""
     preparation = view.data.preparation
     count = len(preparation.fields)
-    return view.once(
+    return view.once_for_data(
         ("grid", size, wide), lambda: preparation.encode(window_of(view, wide).grid(size, count))
     )
 

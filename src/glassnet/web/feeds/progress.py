@@ -48,7 +48,7 @@ def scores(look: Look, ask: Ask) -> dict[str, Any]:
         written = "–" if finite(measure) is None else format(measure, ".1%" if classes else ".3f")
         rows.append({"name": PARTS[name][0], "loss": finite(loss), "score": written})
     if view.data.preparation.kind == "table":
-        rows.append(view.once("baseline", lambda: _baseline_row(view.data)))
+        rows.append(view.once_for_data("baseline", lambda: _baseline_row(view.data)))
     return {"rows": rows, "measure": "Accuracy" if classes else "R²"}
 
 

@@ -23,7 +23,7 @@ class Detail:
 STILL = Detail(50, 96, 24, 600, 0)
 FINE = Detail(50, 48, 14, 600, 1)
 MEDIUM = Detail(25, 32, 10, 150, 2)
-COARSE = Detail(20, 22, 8, 60, 8)
+COARSE = Detail(20, 20, 8, 60, 10)
 
 
 def detail_for(viewers: int, playing: bool) -> Detail:

@@ -3,7 +3,7 @@
 import { onUnmounted, watch } from "vue";
 import { reload } from "./reloading.js";
 
-const ACK_EVERY = 3;
+const ACK_EVERY = 5;
 /** @type {Record<string, new (buffer: ArrayBuffer, offset: number, length: number) => ArrayLike<number>>} */
 const ARRAYS = { B: Uint8Array, b: Int8Array, H: Uint16Array, f: Float32Array }; // by NumPy's letters
 
