@@ -12,6 +12,7 @@ from glassnet.data.manual import write_json
 from glassnet.data.tables import Table, write_csv
 from glassnet.errors import InputError
 from glassnet.service.datasets import DatasetEntry
+from glassnet.service.names import file_name
 from glassnet.web.components.control import choice
 from glassnet.web.components.modal import Modal
 from glassnet.web.components.sheet import Pager, Sheet
@@ -110,7 +111,7 @@ def _actions(page: Page, opened: Opened) -> None:
     async def export() -> None:
         page.tell("Writing the file…" if len(source) > 5000 else "")
         suffix, content = await asyncio.to_thread(exported, source)
-        send_file(page, source.about.name + suffix, content)
+        send_file(page, file_name(source.about.name, suffix), content)
 
     if stored and stored.mine:
         button("Delete", lambda: _delete(page, stored), "quiet danger", icon="delete")

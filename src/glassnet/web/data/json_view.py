@@ -45,6 +45,7 @@ def json_view(page: Page, draft: Draft, start: str) -> Typing:
                     "note",
                 )
             field = Typing("JSON", read, start=start, checking=True)
+            text("To draw items with the Vector Helper, give a matrix and switch to Table.", "soft small")
         with box("stack schema", tabindex=0, role="group", aria_label="The keys"):
             _keys("The dataset", SCHEMA)
             for name, title in OBJECTS.items():

@@ -110,6 +110,6 @@ def _notes(preview: Preview) -> None:
     for problem in preview.problems:
         text(problem, "note bad", role="alert")
     if preview.notes:
-        with box("note small notes", "ul", aria_label="Notes"):
+        with box("note small table-notes", "ul", aria_label="Notes"):
             for note in preview.notes:
                 text(note, tag="li")
