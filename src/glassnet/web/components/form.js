@@ -41,7 +41,10 @@ export default defineComponent({
       error.value = refusal;
       busy.value = false;
     }
-    watch(() => props.reply?.number, () => finish(props.reply?.error));
+    watch(
+      () => props.reply?.number,
+      () => finish(props.reply?.error),
+    );
 
     /** @param {string} address */
     async function post(address) {
