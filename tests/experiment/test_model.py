@@ -126,3 +126,9 @@ def test_labels_take_the_form_that_the_output_can_reach(tmp_path, output, target
 def test_softmax_over_one_quantity_is_refused():
     with pytest.raises(gn.InputError, match="always 1"):
         gn.Experiment(gn.load("wave"), output_activation="softmax")
+
+
+def test_the_trained_range_settles_whether_a_mark_is_one_of_thousands(cars, tmp_path):
+    (tmp_path / "german.csv").write_text("make;year;km\nAudi;2020;64.086\n")
+    predictions = cars.model.predict(tmp_path / "german.csv")
+    assert predictions == cars.model.predict(["Audi", 2020, 64_086]) and "thousands" in predictions.notes[0]

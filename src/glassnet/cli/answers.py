@@ -32,13 +32,21 @@ def print_json(results: Results) -> None:
 def print_csv(results: Results) -> None:
     """In UTF-8 on every system, with the mark by which spreadsheets know that."""
     first = results[0][1]
-    names = {name: printable(name) for name in first.class_names}
-    header = ["file", "item", *(["prediction"] if names else []), *map(printable, first.output_names)]
-    sys.stdout.buffer.write(write_csv(header, []).encode("utf-8-sig"))
+    labels = {name: _cell(name) + "," for name in first.class_names}
+    header = ["file", "item", *(["prediction"] if labels else []), *first.output_names]
+    sys.stdout.buffer.write(f"{','.join(map(_cell, header))}\r\n".encode("utf-8-sig"))
     for file, numbers, block in _blocks(results):
-        labels = [[names[label or ""] for label in block.labels]] if names else []
-        first_row, *rows = zip([file] * len(block), numbers, *labels, *block.outputs.T.tolist(), strict=True)
-        sys.stdout.buffer.write(write_csv(first_row, rows).encode(errors="replace"))
+        start = _cell(file)
+        outputs = as_json(block.outputs.tolist())[2:-2].split("],[")  # far quicker than the csv module
+        lines = (
+            f"{start},{number},{labels[label or ''] if labels else ''}{values}\r\n"
+            for number, label, values in zip(numbers, block.labels, outputs, strict=True)
+        )
+        sys.stdout.buffer.write("".join(lines).encode(errors="replace"))
+
+
+def _cell(text: str) -> str:
+    return write_csv([printable(text)], []).removesuffix("\r\n")
 
 
 def print_text(results: Results) -> None:

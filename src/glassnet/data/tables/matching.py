@@ -7,7 +7,7 @@ import numpy as np
 from glassnet.data.dataset import Part
 from glassnet.data.fitting import build_part
 from glassnet.data.preparation import Array, Field, Preparation
-from glassnet.data.tables.cells import category_keys, is_number
+from glassnet.data.tables.cells import OTHER_MARK, Mark, category_keys, is_number
 from glassnet.data.tables.columns import Column, ColumnCells, listed
 from glassnet.data.tables.grid import JOINT
 from glassnet.data.tables.numbers import Numbers
@@ -132,7 +132,7 @@ def _positions(text: ColumnCells, categories: tuple[str, ...]) -> tuple[Array, l
 
 def _numbers(field: Field, text: ColumnCells) -> Column:
     numbers = Numbers(text.joined)
-    decimal = numbers.decimal or field.decimal
+    decimal = numbers.decimal or _likely_decimal(field, numbers)
     if numbers.unit == "%" and not field.unit and max(-field.low, field.high) <= 1:
         column = text.as_numbers(numbers, decimal, "%")  # a workbook holds 12% as 0.12
         values = np.where(["%" in cell for cell in text.cells], column.values / 100, column.values)
@@ -143,7 +143,19 @@ def _numbers(field: Field, text: ColumnCells) -> Column:
         notes.append(f"{field.name}: ignored the unit {numbers.unit}, as the training rows had none.")
     if numbers.ambiguous and numbers.decimal is None and decimal not in numbers.ambiguous:
         notes.append(f"{field.name}: read the mark in {numbers.ambiguous!r} as one of thousands.")
+    elif numbers.decimal is None and decimal != field.decimal:
+        notes.append(f"{field.name}: read the mark in {numbers.ambiguous!r} as a decimal mark.")
     return replace(column, notes=tuple(notes))
+
+
+def _likely_decimal(field: Field, numbers: Numbers) -> Mark:
+    """For cells like 3.750, the mark that puts more of them in the trained range, or else the training file's."""
+
+    def in_range(mark: Mark) -> int:
+        values = numbers.read(mark, field.unit or numbers.unit)[0]
+        return int(((field.low <= values) & (values <= field.high)).sum())
+
+    return max(field.decimal, OTHER_MARK[field.decimal], key=in_range) if numbers.ambiguous else field.decimal
 
 
 def _classes(source: str, text: ColumnCells, preparation: Preparation) -> Array:
