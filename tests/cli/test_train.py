@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import glassnet as gn
+from glassnet.data import downloads
 from glassnet.data.bundled import BUNDLED
 from glassnet.engine.optimizers import OPTIMIZERS
 from tests.samples import strict_json, write_cars, write_hostile
@@ -217,6 +218,39 @@ def test_names_in_a_file_are_shown_and_not_obeyed(glassnet, monkeypatch):
     shown = glassnet("train", table, "--out", "m")[1:] + glassnet("predict", "m", table)[1:]
     assert "Reading [red]a.csv" in shown[1] and "[bold]" in shown[2]
     assert not any("\x9b" in text or "\u202e" in text for text in shown)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("xor --optimizer adam", "the preset's"),
+        ("penguins --momentum 0.5", "--momentum does nothing"),
+        ("xor --hidden none --activation relu", "--activation does nothing"),
+        ("auto-mpg --output-activation sigmoid", "linear output"),
+    ],
+)
+def test_doubtful_options_get_a_note(train, line, words):
+    assert any(words in note for note in train(f"{line} --epochs 1")["notes"])
+
+
+def test_a_download_shows_its_progress(glassnet, monkeypatch, tmp_path):
+    def break_off_halfway(name, progress):
+        progress(0.5)
+        raise gn.InputError("The line broke.")
+
+    monkeypatch.setattr(downloads, "download", break_off_halfway)
+    monkeypatch.setenv("GLASSNET_DOWNLOADS", str(tmp_path))
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    status, _, error = glassnet("train", "fashion-mnist")
+    assert (
+        status == 2 and error.count("Downloading fashion-mnist") > 1 and error.endswith("The line broke.\n")
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names are always text")
+def test_a_file_name_in_another_encoding_can_be_saved(train):
+    train(f"{write_cars(Path(os.fsdecode(bytes([0xFC]))))} --epochs 1 --out m")
+    assert gn.Experiment.open("m").name == "?"
 
 
 def test_help_loads_none_of_the_slow_libraries():

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import glassnet as gn
+from glassnet.data.bundled import stored
 from glassnet.data.packing import pack
 from glassnet.experiment import file
 from glassnet.experiment.file import ExperimentFile, to_bytes
@@ -39,6 +40,7 @@ def rewritten(change):
         lambda folder: gn.load(write_cars(folder / "a.csv"), validation=write_cars(folder / "b.csv", seed=1)),
         lambda folder: gn.load("spiral", noise=20, features=("x", "sinY")),
         lambda folder: gn.load("letters"),
+        lambda folder: gn.load(stored.FOLDER / "mnist", items=(0, 200)),  # as a folder of one's own
         lambda folder: gn.Dataset(np.eye(3), [[0.5, 1], [2, 3], [4, 9]]),
     ],
 )

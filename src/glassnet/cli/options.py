@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from glassnet.cli.terminal import progress_bar
+from glassnet.cli.terminal import note, progress_bar
 from glassnet.errors import InputError, require_choice
 
 if TYPE_CHECKING:
@@ -76,10 +76,11 @@ def reading(target: Target, task: Task, items: Items, decimal: Decimal, seed: Se
 
 def read_data(place: str) -> "Source":
     """Open DATA, and show the progress of a download."""
-    from glassnet.data.downloads import DOWNLOADS, download
+    from glassnet.data.downloads import DOWNLOADS, download, download_folder, is_downloaded
     from glassnet.data.load import open_source
 
-    if place in DOWNLOADS:
+    if place in DOWNLOADS and not is_downloaded(place):
+        note(f"Downloading {place} into {download_folder(place)}. This happens once.")
         with progress_bar(f"Downloading {place}") as report:
             download(place, lambda share: report(share, f"Downloading {place}"))
     with progress_bar(f"Reading {place}"):

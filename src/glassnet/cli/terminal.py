@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-# Control codes, line breaks, and the marks that reverse the direction of text
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# Control codes, line breaks, marks that reverse the direction of text, and bytes of a file name that are no text
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 Report = Callable[[float | None, str], None]  # the share done, if it is known, and what is going on
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from glassnet.cli.options import read_data, start_engine
 from glassnet.cli.resuming import resumed
-from glassnet.cli.terminal import as_json, note, print_table, progress_bar
+from glassnet.cli.terminal import as_json, note, print_table, printable, progress_bar
 from glassnet.data.dataset import PART_NAMES
 from glassnet.data.load import load
 from glassnet.engine.optimizers import OPTIMIZERS
@@ -49,7 +49,7 @@ class Request:
         """Say it now, and keep it for the JSON."""
         for text in texts:
             note(text)
-            self.notes.append(text)
+            self.notes.append(printable(text))
 
 
 def carry_out(request: Request) -> str:
@@ -57,7 +57,7 @@ def carry_out(request: Request) -> str:
     if request.out:
         check_writable(request.out, spare=[place for place in (request.data, request.validation) if place])
     experiment = _experiment(request)
-    request.note(*_unused_choices(experiment, request.choices))
+    request.note(*_doubts(experiment, request.choices))
     note(_description(experiment))
     seconds_before = experiment.seconds
     with _ctrl_c_stops(experiment):
@@ -88,12 +88,31 @@ def _experiment(request: Request) -> Experiment:
     return experiment
 
 
-def _unused_choices(experiment: Experiment, choices: dict[str, Any]) -> Iterator[str]:
-    setup = experiment.setup
+def _doubts(experiment: Experiment, choices: dict[str, Any]) -> Iterator[str]:
+    """Options that are allowed, but will hardly do what was meant."""
+    setup, data = experiment.setup, experiment.data
+    rate, optimizer = setup.settings.learning_rate, OPTIMIZERS[setup.settings.optimizer]
+    tuned = data.about.presets[0].settings if data.about.presets else None
+    if (
+        tuned
+        and tuned.optimizer != optimizer.name
+        and tuned.learning_rate == rate
+        and "learning_rate" not in choices
+    ):
+        yield (
+            f"The learning rate {rate:g} is the preset's, chosen for {tuned.optimizer}. "
+            f"If {optimizer.name} does badly with it, try --learning-rate {optimizer.default_rate:g}."
+        )
+    if (
+        data.preparation.kind == "table"
+        and not data.preparation.class_names
+        and setup.output.activation != "linear"
+    ):
+        yield "The target is standardised, so it lies on both sides of 0. A linear output can reach all of it."
     if experiment.network.is_perceptron:
         yield "A step neuron learns by the perceptron rule: one item at a time, with the learning rate alone."
-    elif choices.get("momentum") and not OPTIMIZERS[setup.settings.optimizer].uses_momentum:
-        yield f"--momentum does nothing under {setup.settings.optimizer}. Add --optimizer sgdm to use it."
+    elif choices.get("momentum") and not optimizer.uses_momentum:
+        yield f"--momentum does nothing under {optimizer.name}. Add --optimizer sgdm to use it."
     if "activation" in choices and not setup.hidden:
         yield "--activation does nothing without a hidden layer. Use --output-activation."
 

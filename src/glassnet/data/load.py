@@ -70,7 +70,8 @@ def open_source(name_or_path: Place) -> Source:
         raise InputError(
             f"There is no file, folder or bundled dataset called {str(name_or_path)!r}. {advice}"
         )
-    return read_source(path.name, limits.read_file(path))
+    name = path.name.encode(errors="replace").decode()  # bytes that are no text could not be saved
+    return read_source(name, limits.read_file(path))
 
 
 def read_source(filename: str, content: bytes) -> Source:

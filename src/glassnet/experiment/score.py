@@ -31,7 +31,7 @@ class Score:
     def __str__(self) -> str:
         if self.accuracy is not None:
             return f"{self.accuracy:.1%} right"
-        return f"MSE {self.mse:.4g}" + ("" if self.r2 is None else f", R² {self.r2:.3f}")
+        return f"MSE {self.mse:.4g}" + ("" if self.r2 is None else f", R² {self.r2:z.3f}")
 
 
 def score_outputs(preparation: Preparation, outputs: Array, targets: Array, loss: float) -> Score:
