@@ -102,7 +102,6 @@ def test_drawing_a_dataset_and_losing_no_text_to_an_error_or_a_stale_save(visit)
     field(page, "JSON").fill(typed.replace("[1, 1]", '[1, "x"]'))
     press(page, "Save")
     expect(page.get_by_text('item 2, data, value 2 is "x"')).to_be_visible()
-    forget_refusals(page)
     with page.expect_event("dialog") as warning:
         page.evaluate("setTimeout(() => location.assign('/'))")
     warning.value.dismiss()
@@ -113,6 +112,7 @@ def test_drawing_a_dataset_and_losing_no_text_to_an_error_or_a_stale_save(visit)
     type_in(page, "Name", "Bars again")
     press(page, "Save as new")
     expect(page.get_by_text("Mine", exact=True)).to_be_visible()
+    forget_refusals(page)
 
 
 def test_others_see_a_dataset_only_while_it_is_public(visit):

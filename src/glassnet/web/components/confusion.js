@@ -40,7 +40,8 @@ export default defineComponent({
     /** @param {KeyboardEvent} event */
     function move(event) {
       const step = arrowOf(event);
-      if (step) table.value.querySelectorAll("button")[current.value + step[0] + step[1] * props.classes.length]?.focus();
+      if (step)
+        table.value.querySelectorAll("button")[current.value + step[0] + step[1] * props.classes.length]?.focus();
     }
     return { table, current, totals, move };
   },

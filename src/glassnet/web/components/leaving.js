@@ -8,7 +8,13 @@ export default defineComponent({
   setup(props) {
     let typed = false; // the server may not have heard of it yet
     addEventListener("input", ({ target }) => (typed ||= target instanceof Element && !target.closest(".pager")));
-    addEventListener("beforeunload", (event) => (typed || props.unsaved) && !props.destination && event.preventDefault());
-    watch(() => props.destination, (address) => address && location.assign(address));
+    addEventListener(
+      "beforeunload",
+      (event) => (typed || props.unsaved) && !props.destination && event.preventDefault(),
+    );
+    watch(
+      () => props.destination,
+      (address) => address && location.assign(address),
+    );
   },
 });

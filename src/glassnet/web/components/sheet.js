@@ -48,10 +48,13 @@ export default defineComponent({
   setup(props) {
     /** @type {Map<string, string>} what was typed into each cell since the server last spoke */
     const typed = reactive(new Map());
-    watch(() => JSON.stringify(props.rows), () => {
-      const focused = document.activeElement?.getAttribute("data-cell");
-      for (const cell of [...typed.keys()]) if (cell !== focused) typed.delete(cell);
-    });
+    watch(
+      () => JSON.stringify(props.rows),
+      () => {
+        const focused = document.activeElement?.getAttribute("data-cell");
+        for (const cell of [...typed.keys()]) if (cell !== focused) typed.delete(cell);
+      },
+    );
     /** @param {{ name: string }} row @param {{ name: string }} column */
     const nameOf = (row, column) => `Item ${row.name}, ${column.name}`;
     return { typed, nameOf };

@@ -7,7 +7,7 @@ import { useFeed } from "/static/js/live.js";
 function paint(canvas, { greys, columns }) {
   if (!canvas) return;
   const image = new ImageData(columns, greys.length / columns);
-  greys.forEach((grey, pixel) => image.data.set([grey, grey, grey, 255], 4 * pixel));
+  for (const [pixel, grey] of greys.entries()) image.data.set([grey, grey, grey, 255], 4 * pixel);
   Object.assign(canvas, { width: image.width, height: image.height }).getContext("2d")?.putImageData(image, 0, 0);
 }
 
@@ -21,7 +21,10 @@ export default defineComponent({
     </div>`,
   setup() {
     const stages = shallowRef([]);
-    useFeed(() => ({ feed: "stages" }), (data) => (stages.value = data.stages));
+    useFeed(
+      () => ({ feed: "stages" }),
+      (data) => (stages.value = data.stages),
+    );
     return { stages, paint };
   },
 });

@@ -31,7 +31,9 @@ export function useSender(props) {
 
   /** Resolves to whether the server took the files. @param {File[]} files */
   async function send(files) {
-    if (sending.value || (error.value = tooMuch(files, props.limits))) return false;
+    if (sending.value) return false;
+    error.value = tooMuch(files, props.limits);
+    if (error.value) return false;
     sending.value = namesOf(files);
     share.value = 0;
     const form = new FormData();
@@ -44,7 +46,9 @@ export function useSender(props) {
       request.onloadend = resolve;
       request.send(form);
     });
-    const failed = request.status ? "could not be taken by the server" : "did not arrive. Check that it is a file, and the connection";
+    const failed = request.status
+      ? "could not be taken by the server"
+      : "did not arrive. Check that it is a file, and the connection";
     if (request.status !== 204) error.value = request.response?.error ?? `${sending.value} ${failed}.`;
     sending.value = "";
     return !error.value;
