@@ -6,6 +6,8 @@ import pytest
 import glassnet as gn
 from glassnet.insight.landscape import BUDGET, VALLEYS, Landscape, shades
 from glassnet.insight.weights import BIAS, Weight
+from glassnet.service.live.workbench import Desk, Workbench
+from glassnet.web.feeds.landscape import training_path
 from tests.engine.test_against_pytorch import Twin
 
 PAIR = (Weight(0, 0, 0), Weight(0, BIAS, 0))
@@ -63,3 +65,17 @@ def test_work_on_images_is_bounded():
 def test_shades_keep_the_order_and_survive_overflow():
     assert np.all(np.diff(shades(np.array([0.1, 0.2, 5, 9]))) > 0)
     assert shades(np.array([1, np.nan, np.inf, 2])).tolist() == [0, 0.625, 0.625, 0.625]
+
+
+def test_the_training_path_runs_from_the_first_weights_to_the_present():
+    experiment = gn.Experiment(gn.load("wave"), VALLEYS)
+    bench, visited = Workbench("id", "token", experiment, Desk(), lambda bench: None), []
+    for _ in range(4):
+        visited.append(experiment.network.get_parameters().tolist())
+        bench.step()
+    visited.append(experiment.network.get_parameters().tolist())
+    assert training_path(bench, bench.view, {"weights": PAIR, "after": -1, "start": []}) == visited
+    assert training_path(bench, bench.view, {"weights": PAIR, "after": 2, "start": [[9, 9]]}) == [
+        [9, 9],
+        *visited[3:],
+    ]

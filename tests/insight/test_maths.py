@@ -29,7 +29,7 @@ from tests.engine.test_against_pytorch import TORCH_ACTIVATIONS, Twin
 
 FIRST = Weight(0, 0, 0)
 TO_PYTHON = [
-    (r"\\left|\\right|\\mathrm", ""),
+    (r"\\left|\\right|\\mathrm|\\,", ""),
     (r"\\cdot|·", "*"),
     (r"\^", "**"),
     (r"\\log \{(.*?)\}", r"log(\1)"),
@@ -189,10 +189,10 @@ def test_a_network_with_countless_paths_folds():
     assert (len(folded.lines), folded.lines[0].label, len(folded.lines[0].working)) == (
         PAGE,
         "hidden 1.28",
-        10,
+        6,
     )
     unfolded = check(Stage("sums").sheet(moment, Focus(FIRST, unfolded=folded.lines[1].symbol)))
-    assert [len(line.working) for line in unfolded.lines[:2]] == [202, 10]
+    assert [len(line.working) for line in unfolded.lines[:2]] == [202, 6]
 
 
 def test_pages_list_every_weight_once():

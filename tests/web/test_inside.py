@@ -64,15 +64,17 @@ def test_maths_on_images_folds_and_holds_its_moment(visit):
     type_in(page, "Item", 7)
     press(page, "Next stage")
     terms = page.locator(".working li").first.locator("button.piece")
-    expect(terms).to_have_count(10)
+    expect(terms).to_have_count(6)
     page.locator(".fold").first.click()
-    expect(terms).not_to_have_count(10)
+    expect(terms).not_to_have_count(6)
     press(page, "Play")
     expect(page.get_by_text("For item 7, with the weights at epoch 0. Training has gone on")).to_be_visible()
     press(page, "Chain rule")
     expect(page.get_by_text("all 10 paths")).to_be_visible()
     press(page, "Pause")
-    expect(page.get_by_text(re.compile(r"For item 7, with the weights at epoch ([1-9]|0, batch)"))).to_be_visible()
+    expect(
+        page.get_by_text(re.compile(r"For item 7, with the weights at epoch ([1-9]|0, batch)"))
+    ).to_be_visible()
 
 
 def test_one_neuron_by_hand_and_by_rule(visit):

@@ -15,7 +15,7 @@ from glassnet.experiment.trainer import Trainer
 from glassnet.insight.fields import Range
 from glassnet.insight.weights import Weight
 
-BUDGET = 2e9  # multiplications for one picture or one roll
+BUDGET = 5e9  # multiplications for one picture or one roll
 MOST_ITEMS, FEWEST_ITEMS = 500, 8
 LINE_POINTS, GRID_POINTS = 241, 49 * 49
 FEWEST_POINTS = 13 * 13
@@ -100,10 +100,11 @@ class Landscape:
             weight.write(self.net, value)
 
 
-def ranges_around(points: Array, least_reach: float = USUAL_REACH) -> tuple[Range, ...]:
-    """A square that holds all the points (n x weights) with room to spare."""
+def ranges_around(points: Array, reach: float | None = None) -> tuple[Range, ...]:
+    """A square that holds all the points (n x weights) with room to spare, or reaches so far each way."""
     low, high = points.min(axis=0).astype(np.float64), points.max(axis=0).astype(np.float64)
-    reach = max(least_reach, 0.7 * (high - low).max(), 0.001 * np.abs(points).max())
+    span = float((high - low).max())
+    reach = max(reach or (max(1.0, 1.5 * span) if span else USUAL_REACH), 0.001 * float(np.abs(points).max()))
     return tuple((middle - reach, middle + reach) for middle in ((low + high) / 2).tolist())
 
 

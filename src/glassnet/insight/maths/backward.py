@@ -16,7 +16,7 @@ from glassnet.insight.maths.notation import (
     weight_symbol,
 )
 from glassnet.insight.maths.sheet import Focus, Line, Piece, Sheet
-from glassnet.insight.weights import BIAS, Weight, layer_name, neuron_name
+from glassnet.insight.weights import BIAS, Weight, layer_name
 
 MOST_ITEMS = 256  # for the size of the gradients
 
@@ -62,7 +62,7 @@ def _handed_back(moment: Moment, layer: int) -> Array:
 
 def _handed_back_line(moment: Moment, layer: int, neuron: int, value: float, focus: Focus) -> Line:
     net = moment.net
-    symbol, name = partial("L", output_symbol(net, layer, neuron)), neuron_name(net, layer, neuron)
+    symbol, name = partial("L", output_symbol(net, layer, neuron)), moment.neuron_name(layer, neuron)
     if layer == moment.last:
         return Line(symbol, (_loss_slope(moment, neuron),), value, name)
     weights, later = net.weights[layer + 1][neuron], moment.traced.layers[layer + 1].errors[0]
@@ -86,7 +86,7 @@ def _loss_slope(moment: Moment, k: int) -> Piece:
 def _errors_from_loss(moment: Moment, focus: Focus) -> Sheet:
     net, last, deltas = moment.net, moment.last, moment.traced.layers[-1].errors[0]
     lines = [
-        Line(indexed(r"\delta", last, k), (_loss_slope(moment, k),), deltas[k], neuron_name(net, last, k))
+        Line(indexed(r"\delta", last, k), (_loss_slope(moment, k),), deltas[k], moment.neuron_name(last, k))
         for k in focus.neurons(last, deltas)
     ]
     explanation = (

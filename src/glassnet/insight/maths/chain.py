@@ -12,7 +12,7 @@ from glassnet.data.preparation import Array
 from glassnet.insight.maths.moment import Moment
 from glassnet.insight.maths.notation import factor, indexed, output_symbol, partial, weight_symbol
 from glassnet.insight.maths.sheet import Focus, Line, Piece, Sheet, amount, fold
-from glassnet.insight.weights import Weight, neuron_name
+from glassnet.insight.weights import Weight
 
 FOLDED_PATHS, UNFOLDED_PATHS = 4, 24
 Path = tuple[int, ...]  # the neuron before the first link, and after each
@@ -137,9 +137,11 @@ def _path_line(moment: Moment, weight: Weight, links: list[Link], path: Path, nu
             meaning = f"How the next sum changes with that output: the weight {moment.name_of(lit[0])}"
         elif link.kind == "activation":
             after, lit = output_symbol(net, link.layer, end), wires[at : at + 2]
-            meaning = f"How {neuron_name(net, link.layer, end)} changes with that sum: the activation's slope"
+            meaning = (
+                f"How {moment.neuron_name(link.layer, end)} changes with that sum: the activation's slope"
+            )
         else:
-            after, meaning = "L", f"How the loss changes with {neuron_name(net, link.layer, start)}"
+            after, meaning = "L", f"How the loss changes with {moment.neuron_name(link.layer, start)}"
         pieces.append(Piece(factor(link.slope(start, end)), "·", partial(after, before), meaning, lit))
         before, product = after, product * link.slope(start, end)
     return Line(f"P_{{{number}}}", tuple(reversed(pieces)), product, f"path {number}")

@@ -15,7 +15,7 @@ from glassnet.insight.maths.notation import (
     weight_symbol,
 )
 from glassnet.insight.maths.sheet import Focus, Line, Piece, Sheet
-from glassnet.insight.weights import BIAS, Weight, neuron_name
+from glassnet.insight.weights import BIAS, Weight
 
 LARGEST_PLAIN_EXPONENT = 12
 
@@ -58,7 +58,7 @@ def sums(moment: Moment, layer: int, focus: Focus) -> Sheet:
         pieces = focus.terms(symbol, products, lambda source: term(Weight(layer, source, neuron)))
         if net.layers[layer].bias:
             pieces.append(term(Weight(layer, BIAS, neuron)))
-        return Line(symbol, tuple(pieces), traced.sums[0, neuron], neuron_name(net, layer, neuron))
+        return Line(symbol, tuple(pieces), traced.sums[0, neuron], moment.neuron_name(layer, neuron))
 
     bias = net.layers[layer].bias
     return Sheet(
@@ -110,7 +110,9 @@ def _letter(moment: Moment, layer: int) -> str:
 
 def _output_line(moment: Moment, layer: int, neuron: int, working: str) -> Line:
     value, net = moment.traced.layers[layer].activations[0, neuron], moment.net
-    return Line(output_symbol(net, layer, neuron), (Piece(working),), value, neuron_name(net, layer, neuron))
+    return Line(
+        output_symbol(net, layer, neuron), (Piece(working),), value, moment.neuron_name(layer, neuron)
+    )
 
 
 def loss(moment: Moment, _layer: int, focus: Focus) -> Sheet:
@@ -120,7 +122,9 @@ def loss(moment: Moment, _layer: int, focus: Focus) -> Sheet:
     sizes = loss_terms(moment.loss, moment.traced.layers[-1].sums[0], y, t)
 
     def piece(k: int) -> Piece:
-        meaning = f"{neuron_name(moment.net, moment.last, k)} gives y = {y[k]:.4g}, and its target is t = {t[k]:.4g}"
+        meaning = (
+            f"{moment.neuron_name(moment.last, k)} gives y = {y[k]:.4g}, and its target is t = {t[k]:.4g}"
+        )
         return Piece(fill(term, y_k=y[k], t_k=t[k]), meaning=meaning)
 
     pieces = focus.terms("E", sizes, piece)
@@ -133,7 +137,7 @@ def loss(moment: Moment, _layer: int, focus: Focus) -> Sheet:
         lines = [Line("L", (Piece(fill(whole, K=1, y_k=y[0], t_k=t[0])),), moment.traced.loss, "loss")]
     saturated = moment.loss.output and ((y == 0) | (y == 1)).any()
     return Sheet(
-        f"The loss compares the K outputs y with their targets t. {moment.loss.summary}",
+        f"The loss compares the K outputs y with their targets t. {moment.loss.title}: {moment.loss.summary}",
         (f"L = {moment.loss.latex}",),
         tuple(lines),
         "An output has rounded to 0 or 1. Its logarithm is taken from the sum, where it is still exact."

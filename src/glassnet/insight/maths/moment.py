@@ -13,7 +13,7 @@ from glassnet.engine.session import Arrays, in_effect
 from glassnet.engine.settings import Settings
 from glassnet.engine.trace import Trace, trace
 from glassnet.experiment.trainer import Trainer
-from glassnet.insight.weights import Weight
+from glassnet.insight.weights import Weight, neuron_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +85,15 @@ class Moment:
         layer = self.traced.layers[weight.layer]
         return float(
             (layer.bias_gradients if weight.is_bias else layer.weight_gradients[weight.source])[weight.neuron]
+        )
+
+    def neuron_name(self, layer: int, neuron: int) -> str:
+        """An output neuron comes with its class."""
+        name, classes = neuron_name(self.net, layer, neuron), self.data.preparation.class_names
+        return (
+            f"{name} “{classes[neuron]}”"
+            if layer == self.last and len(classes) == self.net.n_outputs
+            else name
         )
 
     def name_of(self, weight: Weight) -> str:

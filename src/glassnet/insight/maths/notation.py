@@ -25,7 +25,7 @@ def figure(value: float) -> str:
     digits, _, exponent = f"{value:.{FEWEST_DIGITS - 1}e}".partition("e")
     power = int(exponent)
     if not -6 <= power < MOST_DIGITS:
-        return rf"{digits} \cdot 10^{{{power}}}"
+        return rf"{digits.removesuffix('.000')} \cdot 10^{{{power}}}"
     decimals = min(max(DECIMALS, FEWEST_DIGITS - 1 - power), MOST_DIGITS - 1 - power)
     return f"{value:.{decimals}f}"
 
@@ -44,7 +44,7 @@ def fill(formula: str, **values: float) -> str:
         if after_factor and (value is not None or token in _OPENS_FACTOR):
             filled.append(r"\cdot")
         if value is None:
-            filled.append(token)
+            filled.append(token + r"\," * (token == r"\log"))
         else:
             leads = before in "({" and following != "^"
             filled.append(f"{{{figure(value) if leads else factor(value)}}}")

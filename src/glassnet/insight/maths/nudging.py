@@ -16,7 +16,7 @@ AGREEMENT = 0.001
 def nudging(moment: Moment, weight: Weight) -> Sheet:
     below, here, above = (nudged_loss(moment, weight, nudge) for nudge in (-NUDGE, 0, NUDGE))
     slope, gradient = (above - below) / (2 * NUDGE), moment.gradient_of(weight)
-    rise = rf"\frac{{{above:.{DECIMALS}f} - {below:.{DECIMALS}f}}}{{{2 * NUDGE:.5f}}}"
+    rise = rf"\frac{{{above - below:.{DECIMALS}f}}}{{{2 * NUDGE:.5f}}}"
     symbol = weight_symbol(weight)
     lines = (
         Line(f"L({symbol} + h)", (), above, "nudged up", DECIMALS),

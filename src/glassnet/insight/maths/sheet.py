@@ -12,7 +12,7 @@ from glassnet.insight.weights import Weight
 
 PAGE = 10  # neurons or weights on a sheet
 MOST_IN_ORDER = 100  # more than these are listed by size
-FOLDED_TERMS, UNFOLDED_TERMS = 8, 200
+SHORT_SUM, FOLDED_TERMS, UNFOLDED_TERMS = 10, 4, 200
 CLOSE_ENOUGH = 0.005  # three significant digits
 ROUNDING = 1.5e-6  # what six decimals can lose in a difference such as 1 - 0.999955
 
@@ -82,12 +82,12 @@ class Focus:
     def terms(self, symbol: str, values: Array, piece: Callable[[int], Piece]) -> list[Piece]:
         """The pieces of a sum. Of a long one, the largest terms are written out and the rest are added up."""
         room = UNFOLDED_TERMS if symbol == self.unfolded else FOLDED_TERMS
-        if len(values) <= room + 2:
+        if len(values) <= SHORT_SUM:
             return [piece(index) for index in range(len(values))]
         by_size = np.argsort(-np.abs(values), kind="stable")
         room = max(1, min(room, int(np.count_nonzero(values))))
-        rest = values[by_size[room:]].sum(dtype=np.float64)
-        return [*map(piece, sorted(by_size[:room].tolist())), fold(rest, len(values) - room)]
+        pieces, rest = [piece(index) for index in sorted(by_size[:room].tolist())], values[by_size[room:]]
+        return [*pieces, fold(rest.sum(dtype=np.float64), len(rest))] if len(rest) else pieces
 
 
 def fold(total: float, count: int) -> Piece:

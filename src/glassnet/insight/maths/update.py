@@ -17,6 +17,7 @@ def update(moment: Moment, layer: int, focus: Focus) -> Sheet:
     settings, optimizer = moment.settings, OPTIMIZERS[moment.settings.optimizer]
     rules = optimizer.latex.split(r", \quad ")
     explanation = f"{optimizer.title}: {optimizer.summary} Here g is the gradient and η the learning rate."
+    explanation += " The other letters are what it remembers, and its constants." * bool(optimizer.memories)
     if (after := moment.after_update) is None:
         return Sheet(
             explanation, tuple(rules), (), "This update overflows. Lower the learning rate, or reset."

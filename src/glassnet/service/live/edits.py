@@ -158,11 +158,12 @@ def set_weight(bench: Workbench, layer: int, source: int, neuron: int, value: fl
     set_weights(bench, {Weight(layer, source, neuron): value})
 
 
-def set_weights(bench: Workbench, values: Mapping[Weight, float]) -> None:
+def set_weights(bench: Workbench, values: Mapping[Weight, float], merge: bool = True) -> None:
+    """With `merge`, quick changes of the same weights, such as a drag, are undone as one."""
     for value in values.values():
         if not math.isfinite(value) or abs(value) > LARGEST_WEIGHT:
             raise InputError(f"The weight is {value:g}. Give a number within ±{LARGEST_WEIGHT:g}.")
-    with bench.editing(merge=tuple(values)) as experiment:
+    with bench.editing(merge=tuple(values) if merge else None) as experiment:
         if not all(weight.exists(experiment.network) for weight in values):
             raise InputError("That weight is no longer in the network.")
         for weight, value in values.items():

@@ -17,7 +17,7 @@ class Working(Element, component="working.js"):
 
 
 class NeuronSum(Element, component="neuron_sum.js"):
-    """Props: `neuron` ([layer, index]), `threshold`. Emits `weight` (from, value)."""
+    """Props: `neuron` ([layer, index]), `threshold`. Emits `weight` and, from a slider, `slide` (from, value)."""
 
 
 class TruthTable(Element, component="truth_table.js"):

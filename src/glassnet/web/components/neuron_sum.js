@@ -8,7 +8,7 @@ const BIAS = -1;
 
 export default defineComponent({
   props: { neuron: Array, threshold: Boolean },
-  emits: ["weight"],
+  emits: ["weight", "slide"],
   template: `
     <table v-if="shown" class="grid-table neuron-sum" aria-label="The neuron's sum">
       <thead><tr><th>Input</th><th>Value</th><th colspan="2">× Weight</th><th>= Term</th></tr></thead>
@@ -48,10 +48,10 @@ export default defineComponent({
       helpOf: (/** @type {any} */ row) => (row.from === BIAS ? "Shifts the sum, whatever the inputs are." : "How much this input counts."),
       /** @param {any} row @param {Event} event */
       set(row, event) {
-        const { value, valueAsNumber } = /** @type {HTMLInputElement} */ (event.target);
+        const { type, value, valueAsNumber } = /** @type {HTMLInputElement} */ (event.target);
         held[row.from] = value;
         typedAt = performance.now();
-        if (Number.isFinite(valueAsNumber)) emit("weight", row.from, valueAsNumber);
+        if (Number.isFinite(valueAsNumber)) emit(type === "range" ? "slide" : "weight", row.from, valueAsNumber);
       },
       release: (/** @type {any} */ row) => setTimeout(() => performance.now() - typedAt > 400 && delete held[row.from], 500),
     };

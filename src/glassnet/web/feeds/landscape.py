@@ -14,13 +14,14 @@ def training_path(bench: Workbench, view: View, ask: Ask) -> list[list[float]] |
     if not all(weight.exists(net) for weight in weights):
         return None
     positions, now = [weight.position(net) for weight in weights], view.trainer.steps
+    start = ask["start"] if now > ask["after"] else []
     points = [
         state["parameters"][positions]
         for state in bench.timeline.states.values()
         if ask["after"] < state["steps"][0] < now and len(state["parameters"]) == net.n_parameters
     ]
     here = [weight.read(net) for weight in weights]
-    path: list[list[float]] = np.nan_to_num([*ask["start"], *points, here]).tolist()
+    path: list[list[float]] = np.nan_to_num([*start, *points, here]).tolist()
     return path
 
 

@@ -36,7 +36,9 @@ class LandscapeTab:
     weights: tuple[Weight, ...] = ()  # across, and up if there are two
     along_one: bool = False
     rolling: bool = True  # whether a click lets the chosen weights roll downhill
-    ranges: tuple[Range, ...] = ()  # none means that the picture is fitted anew
+    ranges: tuple[Range, ...] = ()
+    fixed: bool = False  # after a click or a zoom, the ranges no longer follow the training path
+    zooms: int = 0
     clicks: int = 0
     rolls: list[Roll] = field(default_factory=list)  # those on the present landscape, oldest first
     shape: tuple[object, object, tuple[Weight, ...]] | None = None  # the data, layers and weights last shown

@@ -59,29 +59,35 @@ class LandscapePanel:
             land = Landscape(view.network, view.data, view.setup.settings, self._weights(view))
         shape = (view.data, view.setup.layers, land.weights)
         if tab.shape != shape:
-            tab.shape, tab.ranges, tab.restart = shape, (), None
+            tab.shape, tab.ranges, tab.fixed, tab.restart = shape, (), False, None
         if tab.fingerprint != (fingerprint := (shape, land.fingerprint)):
             tab.fingerprint, tab.rolls = fingerprint, []
         return view, land
 
     def _work(self) -> tuple[dict[str, Any], str]:
         (view, land), tab = self._landscape(), self.tab
-        ask: dict[str, Any] = {"weights": [list(weight) for weight in land.weights], "after": -1, "start": []}
-        if tab.restart and tab.restart[0] is view.trainer and tab.restart[1] < view.trainer.steps:
-            ask |= {"start": [tab.restart[2]]}
-        if tab.restart and tab.restart[0] is view.trainer and tab.restart[1] <= view.trainer.steps:
-            ask |= {"after": tab.restart[1]}
-        if not tab.ranges or not all(
+        ask = {"weights": [list(weight) for weight in land.weights]} | self._path_start(view)
+        in_view = tab.ranges and all(
             low <= at <= high for at, (low, high) in zip(land.here, tab.ranges, strict=True)
-        ):
+        )
+        if not (tab.fixed and in_view):
             tab.ranges = ranges_around(np.array(training_path(self.lab.bench, view, ask) or [land.here]))
         heights = land.heights(tab.ranges)
         names = [weight.name(land.net, view.data.preparation.input_names) for weight in land.weights]
         rolls = [_thinned(roll.path) for roll in tab.rolls]
         return _ground(heights, tab.ranges, names) | {"path": ask, "rolls": rolls}, _caption(view, land)
 
+    def _path_start(self, view: View) -> dict[str, Any]:
+        """The training path begins anew at the last click, unless the run has gone back to before that."""
+        if self.tab.restart:
+            trainer, steps, point = self.tab.restart
+            if trainer is view.trainer and steps <= view.trainer.steps:
+                return {"after": steps, "start": [point]}
+        return {"after": -1, "start": []}
+
     def _show(self, found: tuple[dict[str, Any], str]) -> None:
         self.ground, self.caption = found
+        self.lab.lit_wires = tuple(map(tuple, self.ground["path"]["weights"]))
 
     # What the student does
 
@@ -99,16 +105,16 @@ class LandscapePanel:
         if tab.rolling:
             tab.rolls = [*tab.rolls, land.roll(point)][-KEPT_ROLLS:]
             point = tab.rolls[-1].path[-1].tolist() if tab.rolls[-1].ended != "diverged" else point
-        edits.set_weights(bench, dict(zip(land.weights, point, strict=True)))
-        tab.restart, tab.clicks = (view.trainer, view.trainer.steps, point), tab.clicks + 1
+        edits.set_weights(bench, dict(zip(land.weights, point, strict=True)), merge=False)
+        tab.restart, tab.fixed = (view.trainer, view.trainer.steps, point), True
+        tab.clicks += 1
 
     def _choose(self, axis: int, weight: Weight) -> None:
         """Choosing the other axis's weight swaps the two."""
         old = self._weights(self.lab.bench.view)
-        other = old[axis % len(old)] if weight == old[-1 - axis] else old[-1 - axis]
-        self.tab.weights = ((weight, other) if axis == 0 else (other, weight)) if len(old) == 2 else ()
-        if len(old) == 1:
-            self.lab.selected_weight = weight
+        other = old[axis] if weight == old[-1 - axis] else old[-1 - axis]
+        if weight != other:
+            self.tab.weights = (weight, other) if axis == 0 else (other, weight)
 
     def _follow_drawing(self, selected: tuple[int, int, int] | None) -> None:
         """A newly selected wire goes across, and the one that was across goes up."""
@@ -121,13 +127,15 @@ class LandscapePanel:
         here, ranges = self._landscape()[1].here, self.tab.ranges
         if ranges:
             reach = float(np.clip(factor * (ranges[0][1] - ranges[0][0]) / 2, NARROWEST, WIDEST))
-            self.tab.ranges = ranges_around(np.array([here]), reach)
-            self.lab.bench.arrange()
+            self.tab.ranges, self.tab.fixed = ranges_around(np.array([here]), reach), True
+            self.tab.zooms += 1
 
     def _valleys(self) -> None:
         source = bundled("wave")
         edits.start_over(self.lab.bench, source.dataset(source.default_options), VALLEYS)
         self.tab.weights, self.tab.rolling = tuple(all_weights(self.lab.bench.view.network)), True
+        self._landscape()
+        self.tab.ranges, self.tab.fixed = (), True
 
     # The elements
 
@@ -147,7 +155,9 @@ class LandscapePanel:
         lab.bind(picture, lambda: {"ground": self.ground})
         lab.on(picture, "start", self._start)
         lab.watch(lambda: lab.selected_weight, self._follow_drawing, panel)
-        lab.derive(lambda: (lab.bench.view, self._weights(lab.bench.view)), self._work, self._show, panel)
+        lab.derive(
+            lambda: (lab.bench.view, self._weights(lab.bench.view), tab.zooms), self._work, self._show, panel
+        )
 
     def _controls(self) -> None:
         lab, tab = self.lab, self.tab

@@ -29,6 +29,9 @@ MODES = {
 }
 
 
+NO_PEEKING = Sheet("The check would give the answer away. It appears once you have the gradient.", (), ())
+
+
 @dataclass(frozen=True)
 class Shown:
     """What is on screen. `asked` is the line whose value is blanked."""
@@ -79,7 +82,9 @@ class MathsPanel:
         open_lines = [line for line in sheet.lines if line.working and math.isfinite(line.value)]
         unsettled = [line for line in open_lines if (line.symbol, line.value) not in tab.settled]
         asked = unsettled[0] if tab.practising and unsettled else None
-        nudge = typeset(nudging(moment, focus.weight)) if tab.mode == "chain" and tab.nudging else None
+        nudge = None
+        if tab.mode == "chain" and tab.nudging:
+            nudge = typeset(NO_PEEKING if asked else nudging(moment, focus.weight))
         title = known_probe(self.lab, view).title
         return Shown(sheet, asked, typeset(sheet, asked), nudge, f"For {title}, with the weights {when}")
 

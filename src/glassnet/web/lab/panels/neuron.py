@@ -102,7 +102,8 @@ def _sum(lab: Lab) -> None:
         as_threshold = switch("Show the bias as a threshold", lambda: lab.neuron.threshold, put, help=help)
         lab.optional("threshold", as_threshold, lambda: lab.setup.layers[_neuron(lab)[0]].bias)
     lab.bind(table, lambda: {"neuron": _neuron(lab), "threshold": lab.neuron.threshold})
-    lab.on(table, "weight", set_weight, throttle=0.05)
+    lab.on(table, "weight", set_weight)
+    lab.on(table, "slide", set_weight, throttle=0.05)
 
 
 def _graph(lab: Lab) -> None:
