@@ -19,6 +19,7 @@ from glassnet.service.live.pace import steps_per_second
 from glassnet.service.live.view import Probe, View
 
 STEP_AT_ONCE_SECONDS = 0.05  # a Step that takes longer goes on in the background
+FINISH_EPOCH_SECONDS = 0.01
 LONGEST_CATCH_UP_SECONDS = 0.25
 BRIEF_LOAD, BRIEF_SLICE_SECONDS = 10_000_000, 0.0001
 
@@ -158,7 +159,11 @@ class Workbench:
             self._begin(_next_limit(experiment.setup, experiment.epoch), stepping=False)
 
     def pause(self, message: str = "") -> None:
-        with self.holding():
+        """It first finishes the epoch under way, if that takes only a moment and single steps are not being watched."""
+        with self.holding() as experiment:
+            if self.playing and not message and experiment.trainer.steps_into_epoch and self.desk.pace != "steps":
+                experiment.advance(experiment.epoch + 1, seconds=FINISH_EPOCH_SECONDS, patient=False)
+                self._after_slice(stepping=True)
             self.playing, self.message = False, message
             self._publish()
 
