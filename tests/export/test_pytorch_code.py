@@ -8,6 +8,8 @@ from glassnet.engine.optimizers import OPTIMIZERS
 from glassnet.export.pytorch_code import pytorch_script
 from tests.samples import HOSTILE
 
+torch.set_num_threads(1)  # on tensors this small, threads only wait for each other
+
 
 def run_script(experiment, name="script", file="saved.glassnet"):
     names = {"__name__": name}
