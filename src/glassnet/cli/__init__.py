@@ -8,6 +8,7 @@ import typer
 from glassnet.cli import admin
 from glassnet.cli.compare import compare
 from glassnet.cli.datasets import datasets
+from glassnet.cli.lessons import check_lessons
 from glassnet.cli.serve import serve
 from glassnet.cli.terminal import note
 from glassnet.cli.train import train
@@ -28,7 +29,7 @@ app.command()(predict)
 app.command()(export)
 app.command()(compare)
 app.add_typer(admin.users, name="users", rich_help_panel="Running a server")
-for command in (admin.remove_dataset, admin.backup, admin.restore):
+for command in (admin.remove_dataset, admin.backup, admin.restore, check_lessons):
     app.command(rich_help_panel="Running a server")(command)
 
 

@@ -14,6 +14,7 @@ from glassnet.web.data.data_page import data_page
 from glassnet.web.error_pages import refused
 from glassnet.web.frames import serve_frames
 from glassnet.web.lab.lab_page import lab_page
+from glassnet.web.lessons.lessons_page import lessons_page
 from glassnet.web.library.library_page import library_page
 from glassnet.web.logins import watch_logins
 from glassnet.web.page import Site
@@ -46,6 +47,10 @@ def register(api: FastAPI, services: Services) -> None:
     @ui.page("/", response_timeout=BUILD_SECONDS)
     def lab() -> None:
         lab_page(site)
+
+    @ui.page("/lessons", response_timeout=BUILD_SECONDS)
+    async def lessons() -> Response | None:
+        return await _unless_refused(lessons_page(site))
 
     @ui.page("/data", response_timeout=BUILD_SECONDS)
     async def data() -> None:

@@ -253,4 +253,4 @@ def open_address(bench: Workbench, address: Address) -> None:
     with bench.editing() as experiment:
         restart(bench, address.setup, address.data)
         experiment.name = address.data.name
-        bench.arrange(shown=address.shown, hidden=address.hidden, saved_as=None)
+        bench.arrange(shown=address.shown, hidden=address.hidden, saved_as=None, place=None)

@@ -12,6 +12,7 @@ from glassnet.errors import InputError
 from glassnet.experiment.experiment import Experiment
 from glassnet.experiment.setup import Setup
 from glassnet.insight.comparison_candidates import Plan
+from glassnet.lessons.lesson import Place
 from glassnet.records import Record
 from glassnet.service.live.comparisons import LiveComparison
 from glassnet.service.live.memory import Moment, Timeline, UndoStack
@@ -32,6 +33,7 @@ class Desk(Record):
     shown: frozenset[str] = frozenset()  # display switches that are on
     hidden: frozenset[str] = frozenset()  # controls that a link or a lesson leaves out
     plan: Plan = Plan()  # the comparison that is typed into the Runs tab
+    place: Place | None = None  # in a lesson
     saved_as: tuple[str, int] | None = (
         None  # the id and version of the saved experiment that this one came from
     )
@@ -153,10 +155,11 @@ class Workbench:
 
     # Training it
 
-    def play(self) -> None:
-        """At the maximum of epochs, it plays as many again."""
+    def play(self, epochs: int | None = None) -> None:
+        """For so many epochs, or up to the maximum. At the maximum, it plays as many again."""
         with self.changing() as experiment:
-            self._begin(_next_limit(experiment.setup, experiment.epoch), stepping=False)
+            limit = _next_limit(experiment.setup, experiment.epoch)
+            self._begin(experiment.epoch + epochs if epochs else limit, stepping=False)
 
     def pause(self, message: str = "") -> None:
         """It first finishes the epoch under way, if that takes only a moment and single steps are not being watched."""

@@ -119,7 +119,8 @@ def status_text(look: Look) -> str:
     bench, setup, trainer = look.bench, look.view.setup, look.view.trainer
     if bench.playing:
         return "Training…"
-    idle = "Paused." if trainer.epoch or trainer.steps else "Ready. Press Play to train."
+    ready = "" if "play" in bench.desk.hidden else "Ready. Press Play to train."
+    idle = "Paused." if trainer.epoch or trainer.steps else ready
     return bench.message or {
         "epochs": f"Stopped at the maximum of epochs. Play trains {setup.epochs or 0:,} more.",
         "min-error": f"Stopped: an epoch's loss fell below the minimum error of {setup.settings.min_error:g}.",

@@ -34,7 +34,7 @@ SIZES = (20, 50, 100, 200, 500, 1000, 2000, 4000, 8000)
 
 
 def data_part(lab: Lab) -> None:
-    with box("card part data", "section", aria_label="Data"):
+    with lab.optional("data", box("card part data", "section", aria_label="Data")):
         with box(tag="header"):
             text("1 Data", "eyebrow", "h2")
             button("About this data", lambda: data_info(lab), "quiet", icon="info", bare=True)

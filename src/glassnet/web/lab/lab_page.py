@@ -10,6 +10,7 @@ from glassnet.errors import InputError
 from glassnet.experiment.address import Address, read_address, write_address
 from glassnet.service.live import edits
 from glassnet.service.live.benches import Busy
+from glassnet.service.live.tutor import Tutor
 from glassnet.web.components.live import Tab
 from glassnet.web.lab.arrival import Arrival, welcome
 from glassnet.web.lab.data_part import data_part
@@ -20,6 +21,8 @@ from glassnet.web.lab.saving import save_button
 from glassnet.web.lab.saving_links import share_button
 from glassnet.web.lab.tabs import tabs
 from glassnet.web.lab.toolbar import toolbar
+from glassnet.web.lessons.arriving import tutor_for
+from glassnet.web.lessons.rail import rail
 from glassnet.web.masthead import masthead
 from glassnet.web.page import Site
 from glassnet.web.widgets import box, button, text
@@ -46,9 +49,12 @@ def lab_page(site: Site) -> None:
                 _turned_away(refusal)
             return
         lab.attach(bench)
+        tutor = await tutor_for(lab)
         with actions:
-            _actions(lab)
+            _actions(lab, tutor)
         with body.clear():
+            if tutor:
+                rail(lab, tutor)
             _bench(lab)
         lab.bind(tab, lambda: {"bench": bench.id, "fragment": _fragment(lab)})
         lab.tell(complaint, "bad")
@@ -61,9 +67,8 @@ def lab_page(site: Site) -> None:
 
 def _fragment(lab: Lab) -> str:
     view, desk = lab.bench.view, lab.bench.desk
-    return view.once(
-        "fragment", lambda: write_address(Address(view.data, view.setup, desk.shown, desk.hidden))
-    )
+    hidden = frozenset() if desk.place else desk.hidden  # what a lesson leaves out stays with the lesson
+    return view.once("fragment", lambda: write_address(Address(view.data, view.setup, desk.shown, hidden)))
 
 
 def _turned_away(refusal: InputError) -> None:
@@ -74,12 +79,25 @@ def _turned_away(refusal: InputError) -> None:
             button("Try again", ui.navigate.reload, "primary")
 
 
-def _actions(lab: Lab) -> None:
+def _show_everything(lab: Lab, tutor: Tutor | None) -> None:
+    """In a lesson it is always there, and can be switched off again."""
     bench = lab.bench
-    everything = button(
-        "Show everything", lab.doing(bench.arrange, hidden=frozenset()), "quiet", icon="settings"
-    )
-    lab.optional("everything", everything, lambda: bench.desk.hidden)
+
+    def switch() -> None:
+        if tutor and bench.desk.place:
+            tutor.show_everything(bool(bench.desk.hidden))
+        else:
+            bench.arrange(hidden=frozenset())
+
+    help = "Show the controls that a lesson or a link has left out."
+    everything = button("Show everything", lab.doing(switch), "quiet", icon="settings", help=help)
+    lab.optional("everything", everything, lambda: bench.desk.hidden or bench.desk.place)
+    lab.bind(everything, lambda: {"aria-pressed": not bench.desk.hidden})
+
+
+def _actions(lab: Lab, tutor: Tutor | None) -> None:
+    bench = lab.bench
+    _show_everything(lab, tutor)
     undo = button(
         "Undo",
         lab.doing(bench.travel, back=True),

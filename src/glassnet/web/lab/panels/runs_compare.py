@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Any
 
-from nicegui import ui
-
 from glassnet.insight.comparison_candidates import KINDS, usual_epochs
 from glassnet.insight.comparison_results import Comparison, ranking_part
 from glassnet.service.live import run_edits
@@ -13,6 +11,7 @@ from glassnet.web.components.control import choice, entry, number
 from glassnet.web.components.listing import Listing
 from glassnet.web.feeds.registry import finite
 from glassnet.web.lab.lab import Lab
+from glassnet.web.transfers import send_file
 from glassnet.web.widgets import box, button, text
 
 COLOURS = 8  # after these, lines are dashed
@@ -74,7 +73,7 @@ def compare_results(lab: Lab) -> None:
 
     def download() -> None:
         if bench.comparison:
-            ui.download.content(bench.comparison.comparison.csv(), "comparison.csv", "text/csv")
+            send_file(lab, "comparison.csv", bench.comparison.comparison.csv().encode("utf-8-sig"))
 
     def show(_news: object) -> None:
         status.set_text(_status(lab))

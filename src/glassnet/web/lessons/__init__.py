@@ -1,0 +1,1 @@
+"""The list of lessons, and the rail that leads through one in the Lab."""
