@@ -33,7 +33,12 @@ function paintKey(pen, key) {
 /** Text where the page shows it, squeezed to fit where the page cuts it short. @param {CanvasRenderingContext2D} pen @param {Element} holder */
 function paintText(pen, holder) {
   const { font, fontWeight, fontSize, fontFamily, color } = getComputedStyle(holder);
-  Object.assign(pen, { font: font || `${fontWeight} ${fontSize} ${fontFamily}`, fillStyle: color, textAlign: "center", textBaseline: "middle" });
+  Object.assign(pen, {
+    font: font || `${fontWeight} ${fontSize} ${fontFamily}`,
+    fillStyle: color,
+    textAlign: "center",
+    textBaseline: "middle",
+  });
   const room = holder.getBoundingClientRect();
   for (const node of holder.childNodes) {
     if (!(node instanceof Text) || !node.data.trim()) continue;
@@ -50,7 +55,10 @@ function pictureOf(drawing) {
   const canvases = [...drawing.querySelectorAll("canvas")];
   const scale = canvases.every((canvas) => drawings.has(canvas)) ? SHARP : devicePixelRatio;
   const { left, top, width, height } = drawing.getBoundingClientRect();
-  const picture = Object.assign(document.createElement("canvas"), { width: (width + 2 * MARGIN) * scale, height: (height + 2 * MARGIN) * scale });
+  const picture = Object.assign(document.createElement("canvas"), {
+    width: (width + 2 * MARGIN) * scale,
+    height: (height + 2 * MARGIN) * scale,
+  });
   const pen = /** @type {CanvasRenderingContext2D} */ (picture.getContext("2d"));
   pen.fillStyle = palette().card;
   pen.fillRect(0, 0, picture.width, picture.height);
@@ -72,7 +80,11 @@ export default defineComponent({
     function save(event) {
       const around = /** @type {Element} */ (event.currentTarget).closest(`:has(${props.selector})`);
       const drawing = around?.querySelector(props.selector);
-      if (drawing) Object.assign(document.createElement("a"), { href: pictureOf(drawing).toDataURL(), download: `${props.name}.png` }).click();
+      if (drawing)
+        Object.assign(document.createElement("a"), {
+          href: pictureOf(drawing).toDataURL(),
+          download: `${props.name}.png`,
+        }).click();
     }
     return { save };
   },
