@@ -23,7 +23,9 @@ function paintKey(pen, key) {
   const { left, right, top, width, height } = key.getBoundingClientRect();
   const style = getComputedStyle(key);
   const scale = pen.createLinearGradient(left, 0, right, 0);
-  ["negative", "zero", "positive"].forEach((name, i) => scale.addColorStop(i / 2, palette().named(name)));
+  for (const [i, name] of ["negative", "zero", "positive"].entries()) {
+    scale.addColorStop(i / 2, palette().named(name));
+  }
   pen.strokeStyle = key.matches(".scale") ? scale : style.borderTopColor;
   pen.lineWidth = height;
   pen.setLineDash(style.borderTopStyle === "dashed" ? [5, 4] : []);
