@@ -22,7 +22,7 @@ export default defineComponent({
     </div>`,
   setup(props) {
     const frame = ref();
-    const toNewest = () => nextTick(() => frame.value?.scrollTo(0, frame.value.scrollHeight));
+    const toNewest = () => nextTick().then(() => frame.value?.scrollTo(0, frame.value.scrollHeight));
     watch(() => props.rows, toNewest, { immediate: true });
     return { frame };
   },

@@ -12,7 +12,10 @@ const HANDLES = [
   { label: "Shift the line", ends: [0, 1] },
   { label: "Turn the line by its second handle", ends: [1] },
 ];
-const SPARE_LINE = [[0.3, 0.7], [0.7, 0.3]]; // to take hold of when the true one is out of sight
+const SPARE_LINE = [
+  [0.3, 0.7],
+  [0.7, 0.3],
+]; // to take hold of when the true one is out of sight
 const KEY_STEP = 0.025;
 const FAR = 10_000;
 
@@ -59,14 +62,21 @@ export default defineComponent({
       pen.save();
       clipTo(pen, frame.value);
       const line = shown.value.line;
-      if (line) drawSides(pen, line.map((/** @type {number[]} */ [across, up]) => pixelOf(frame.value, across, up)));
+      if (line)
+        drawSides(
+          pen,
+          line.map((/** @type {number[]} */ [across, up]) => pixelOf(frame.value, across, up)),
+        );
       drawPoints(pen, frame.value, shown.value.places, shown.value);
       drawCrosshair(pen, frame.value, shown.value.probe);
       pen.restore();
       drawAxes(pen, frame.value, shown.value.axes);
     });
     useLook(stage, () => (frame.value = frameOf(stage.value?.clientWidth ?? 0, stage.value?.clientHeight ?? 0)));
-    useFeed(() => ({ feed: "neuron-line", neuron: props.neuron }), (data) => (shown.value = data));
+    useFeed(
+      () => ({ feed: "neuron-line", neuron: props.neuron }),
+      (data) => (shown.value = data),
+    );
     watch([shown, frame], redraw);
 
     /** @param {{ends: number[]}} handle @param {number} right @param {number} up */
@@ -79,10 +89,15 @@ export default defineComponent({
     const letGo = () => (lettingGo = window.setTimeout(() => (held.value = null), 600));
 
     return {
-      HANDLES, shown, stage, canvas, letGo,
+      HANDLES,
+      shown,
+      stage,
+      canvas,
+      letGo,
       /** @param {{ends: number[]}} handle */
       placeOf(handle) {
-        const mean = (/** @type {number} */ axis) => handle.ends.reduce((sum, at) => sum + ends.value[at][axis], 0) / handle.ends.length;
+        const mean = (/** @type {number} */ axis) =>
+          handle.ends.reduce((sum, at) => sum + ends.value[at][axis], 0) / handle.ends.length;
         const [x, y] = pixelOf(frame.value, clamp(mean(0), 0, 1), clamp(mean(1), 0, 1));
         return { left: `${x}px`, top: `${y}px` };
       },

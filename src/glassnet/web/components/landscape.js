@@ -5,7 +5,8 @@ import { heightBitmap } from "/static/js/bitmaps.js";
 import { useFeed } from "/static/js/live.js";
 import { brief, colourOf, palette } from "/static/js/palette.js";
 import { clipTo, drawAxes, drawCrosshair, drawCurve, frameOf, pixelOf } from "/static/js/plane_drawing.js";
-import { arrowOf, clamp, placeOf, useSurface } from "/static/js/surface.js";
+import { placeInFrame, steer } from "/static/js/plane_input.js";
+import { clamp, useSurface } from "/static/js/surface.js";
 
 /** @typedef {import("/static/js/plane_drawing.js").Frame} Frame */
 
@@ -20,7 +21,10 @@ function drawDot(pen, pixel, radius, fill, rim) {
 
 /** A path from a hollow dot to a full one. @param {CanvasRenderingContext2D} pen @param {[number, number][]} pixels @param {string} colour */
 function drawPath(pen, pixels, colour) {
-  for (const [strokeStyle, lineWidth] of [[palette().card, 4], [colour, 2]]) {
+  for (const [strokeStyle, lineWidth] of [
+    [palette().card, 4],
+    [colour, 2],
+  ]) {
     pen.beginPath();
     for (const pixel of pixels) pen.lineTo(...pixel);
     Object.assign(pen, { strokeStyle, lineWidth, lineJoin: "round" });
@@ -70,35 +74,42 @@ export default defineComponent({
     const over = useSurface((pen, width, height) => {
       if (!props.ground) return;
       const frame = frameOf(width, height);
-      const draw = (/** @type {number[][]} */ path, /** @type {string} */ colour) => drawPath(pen, path.map((point) => pixelAt(frame, point)), colour);
+      const draw = (/** @type {number[][]} */ path, /** @type {string} */ colour) =>
+        drawPath(
+          pen,
+          path.map((point) => pixelAt(frame, point)),
+          colour,
+        );
       clipTo(pen, frame);
       for (const path of ground().rolls) draw(path, colourOf("negative"));
       if (trail.value?.[0].length === ground().ranges.length) draw(trail.value, palette().ink);
       if (cursor.value) drawCrosshair(pen, frame, cursor.value);
     });
 
-    useFeed(() => (props.ground ? { feed: "weights-path", ...props.ground.path } : null), (path) => (trail.value = path));
+    useFeed(
+      () => (props.ground ? { feed: "weights-path", ...props.ground.path } : null),
+      (path) => (trail.value = path),
+    );
     watch(() => props.ground, under.redraw);
     watch([() => props.ground, trail, cursor], over.redraw);
 
     return {
-      cursor, brief,
+      cursor,
+      brief,
       under: under.canvas,
       over: over.canvas,
-      description: computed(() => `The loss, from ${brief(props.ground?.lowest)} to ${brief(props.ground?.highest)}. Arrow keys move a cursor, Enter starts there.`),
+      description: computed(
+        () =>
+          `The loss, from ${brief(props.ground?.lowest)} to ${brief(props.ground?.highest)}. Arrow keys move a cursor, Enter starts there.`,
+      ),
       /** @param {MouseEvent} event */
       click(event) {
-        const { clientWidth, clientHeight } = /** @type {HTMLElement} */ (event.currentTarget);
-        const { left, top, side } = frameOf(clientWidth, clientHeight);
-        const [x, y] = placeOf(event);
-        const place = [(x - left) / side, 1 - (y - top) / side];
-        if (place.every((share) => share >= 0 && share <= 1)) emit("start", ...place);
+        const place = placeInFrame(event);
+        if (place) emit("start", ...place);
       },
       /** @param {KeyboardEvent} event */
       key(event) {
-        const step = arrowOf(event);
-        const [across, up] = cursor.value ?? [0.5, 0.5];
-        if (step) cursor.value = [clamp(across + step[0] / 24, 0, 1), clamp(up - step[1] / 24, 0, 1)];
+        const [across, up] = steer(cursor, event);
         if (event.key === "Enter") emit("start", across, up);
       },
     };

@@ -22,7 +22,7 @@ export default defineComponent({
             :value="held[row.from] ?? row.weight" @input="set(row, $event)" @change="release(row)" /></td>
           <td>{{ brief(row.term) }}</td>
         </tr>
-        <tr v-if="shown.others"><td colspan="4" class="soft">{{ shown.others.count }} smaller terms</td><td>{{ brief(shown.others.sum) }}</td></tr>
+        <tr v-if="shown.others"><td colspan="4" class="soft">{{ shown.others.count }} more</td><td>{{ brief(shown.others.sum) }}</td></tr>
         <tr class="total"><th scope="row" colspan="4">Sum</th><td><output aria-label="Sum" aria-live="off">{{ brief(shown.sum) }}</output></td></tr>
         <tr class="total">
           <th scope="row" colspan="4">Output <span class="soft small">{{ shown.remark }}</span></th>
@@ -35,17 +35,25 @@ export default defineComponent({
     /** What is being typed or slid, by input, which the server's value must not overwrite. @type {Record<number, string>} */
     const held = reactive({});
     let typedAt = 0;
-    useFeed(() => ({ feed: "neuron-sum", neuron: props.neuron, threshold: props.threshold }), (data) => {
-      const moved = (/** @type {any} */ row) => held[row.from] && round(Number(held[row.from])) !== round(row.weight);
-      if (performance.now() - typedAt > 1000) for (const row of data?.rows.filter(moved) ?? []) delete held[row.from];
-      shown.value = data;
-    });
+    useFeed(
+      () => ({ feed: "neuron-sum", neuron: props.neuron, threshold: props.threshold }),
+      (data) => {
+        const moved = (/** @type {any} */ row) => held[row.from] && round(Number(held[row.from])) !== round(row.weight);
+        if (performance.now() - typedAt > 1000) for (const row of data?.rows.filter(moved) ?? []) delete held[row.from];
+        shown.value = data;
+      },
+    );
     const round = (/** @type {number} */ value) => Number(Number(value).toPrecision(4));
 
     return {
-      shown, held, brief, round, BIAS,
+      shown,
+      held,
+      brief,
+      round,
+      BIAS,
       labelOf: (/** @type {any} */ row) => (row.from === BIAS ? row.name : `Weight of ${row.name}`),
-      helpOf: (/** @type {any} */ row) => (row.from === BIAS ? "Shifts the sum, whatever the inputs are." : "How much this input counts."),
+      helpOf: (/** @type {any} */ row) =>
+        row.from === BIAS ? "Shifts the sum, whatever the inputs are." : "How much this input counts.",
       /** @param {any} row @param {Event} event */
       set(row, event) {
         const { type, value, valueAsNumber } = /** @type {HTMLInputElement} */ (event.target);
@@ -53,7 +61,8 @@ export default defineComponent({
         typedAt = performance.now();
         if (Number.isFinite(valueAsNumber)) emit(type === "range" ? "slide" : "weight", row.from, valueAsNumber);
       },
-      release: (/** @type {any} */ row) => setTimeout(() => performance.now() - typedAt > 400 && delete held[row.from], 500),
+      release: (/** @type {any} */ row) =>
+        setTimeout(() => performance.now() - typedAt > 400 && delete held[row.from], 500),
     };
   },
 });

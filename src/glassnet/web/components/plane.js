@@ -6,7 +6,8 @@ import { useFeed } from "/static/js/live.js";
 import { brief, colourOf, shapeOf } from "/static/js/palette.js";
 import { clipTo, drawAxes, drawCrosshair, drawCurve, drawMesh, drawPoints, frameOf } from "/static/js/plane_drawing.js";
 import { pointedNeuron } from "/static/js/pointing.js";
-import { arrowOf, clamp, placeOf, useSurface } from "/static/js/surface.js";
+import { placeInFrame, steer } from "/static/js/plane_input.js";
+import { useSurface } from "/static/js/surface.js";
 
 const BRUSH_SPACING = 0.03;
 
@@ -75,11 +76,8 @@ export default defineComponent({
 
     /** @param {PointerEvent} event */
     function touch(event, spacing = 0) {
-      const { clientWidth, clientHeight } = /** @type {HTMLElement} */ (event.currentTarget);
-      const { left, top, side } = frameOf(clientWidth, clientHeight);
-      const [x, y] = placeOf(event);
-      const place = [(x - left) / side, 1 - (y - top) / side];
-      if (inside.value || place.some((share) => share < 0 || share > 1)) return;
+      const place = placeInFrame(event);
+      if (inside.value || !place) return;
       if (Math.hypot(place[0] - lastTouch[0], place[1] - lastTouch[1]) < spacing) return;
       lastTouch = place;
       emit("touch", ...place);
@@ -95,9 +93,7 @@ export default defineComponent({
       drag: (/** @type {PointerEvent} */ event) => event.buttons && touch(event, props.painting ? BRUSH_SPACING : 0.012),
       /** @param {KeyboardEvent} event */
       key(event) {
-        const step = arrowOf(event);
-        const [across, up] = cursor.value ?? [0.5, 0.5];
-        if (step) cursor.value = [clamp(across + step[0] / 24, 0, 1), clamp(up - step[1] / 24, 0, 1)];
+        const [across, up] = steer(cursor, event);
         if (event.key === "Enter" && !inside.value) emit("touch", across, up);
       },
     };

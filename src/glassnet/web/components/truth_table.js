@@ -24,7 +24,10 @@ export default defineComponent({
     </div>`,
   setup(props) {
     const shown = shallowRef();
-    useFeed(() => ({ feed: "neuron-table", neuron: props.neuron }), (data) => (shown.value = data));
+    useFeed(
+      () => ({ feed: "neuron-table", neuron: props.neuron }),
+      (data) => (shown.value = data),
+    );
     return { shown, brief };
   },
 });

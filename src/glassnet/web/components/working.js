@@ -41,7 +41,8 @@ export default defineComponent({
     const chosen = ref();
     const typed = ref("");
     const field = ref();
-    const isChosen = (/** @type {number} */ row, /** @type {number} */ at) => chosen.value?.row === row && chosen.value.at === at;
+    const isChosen = (/** @type {number} */ row, /** @type {number} */ at) =>
+      chosen.value?.row === row && chosen.value.at === at;
 
     // The page sends equal sheets again with any other change of props, and those must disturb nothing.
     watch(
@@ -55,7 +56,10 @@ export default defineComponent({
     );
 
     return {
-      chosen, typed, field, isChosen,
+      chosen,
+      typed,
+      field,
+      isChosen,
       acts: (/** @type {any} */ piece) => Boolean(piece.fold || piece.meaning),
       /** @param {any} piece @param {number} row @param {number} at */
       select(piece, row, at) {
