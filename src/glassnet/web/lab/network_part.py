@@ -106,7 +106,7 @@ def layer_editor(lab: Lab, index: int) -> None:
     def graph() -> None:
         activation = activation_of(layer())
         text(activation.summary, "soft")
-        with box("line formulas"):
+        with box("line formulas", tabindex=0, role="group", aria_label="The formula and its slope"):
             formula(f"f(x) = {activation.latex}")
             formula(f"f'(x) = {activation.slope_latex}")
         Chart("The activation and its slope", plot=activation_plot(layer())).classes("short")
