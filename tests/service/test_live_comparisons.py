@@ -42,6 +42,16 @@ def test_a_small_comparison_does_not_wait_for_a_large_one():
     assert not large.comparison.running
 
 
+def test_tabs_that_ask_for_the_same_trials_share_them():
+    benches = [bench_on(values="3; 4", seeds=2, epochs=3000) for _ in range(3)]
+    edits.set_options(benches[2], noise=10)
+    for bench in benches:
+        run_edits.start_comparison(bench)
+    wait_for(lambda: not any(bench.comparison.running for bench in benches))
+    first, same, other = ({trial for _, trial in bench.comparison.comparison.trials} for bench in benches)
+    assert len(first) == len(other) == 4 and first == same and not first & other
+
+
 def test_a_tab_has_one_comparison_at_a_time():
     bench = bench_on(**ENDLESS)
     run_edits.start_comparison(bench)

@@ -4,6 +4,7 @@ from glassnet.lessons.shelf import read_shelf
 from tests.visiting import button, field
 
 LESSONS = read_shelf().lessons
+FOCUS_IS_EARLIER = 2  # a bit of compareDocumentPosition
 NAMES = {
     "red": "Weight of red",
     "round": "Weight of round",
@@ -16,11 +17,12 @@ NAMES = {
 def tab_to(page, target):
     """With Tab, or with Shift+Tab if it lies behind."""
     expect(target).to_be_visible()
+    element = target.element_handle()
     for _ in range(120):
-        if target.evaluate("element => element === document.activeElement"):
+        position = element.evaluate("element => element.compareDocumentPosition(document.activeElement)")
+        if not position:
             return
-        ahead = target.evaluate("e => e.compareDocumentPosition(document.activeElement) & (2 | 8)")
-        page.keyboard.press("Tab" if ahead else "Shift+Tab")
+        page.keyboard.press("Tab" if position & FOCUS_IS_EARLIER else "Shift+Tab")
     raise AssertionError("The keyboard does not get there")
 
 
@@ -80,9 +82,10 @@ def test_a_whole_lesson_by_touch_alone_on_a_phone(visit):
 
     def grow():
         """The step has opened the network's tab, in the room above the sheet."""
+        page.wait_for_function("document.querySelector('.part.net header').getBoundingClientRect().top < 150")
+        network, sheet = page.locator(".part.net header").bounding_box(), page.locator(".rail").bounding_box()
+        assert 0 < network["y"] < sheet["y"] - 250 and sheet["y"] + sheet["height"] <= 781
         tap("Add a hidden layer")
-        bench, sheet = page.locator(".bench").bounding_box(), page.locator(".rail").bounding_box()
-        assert 300 < bench["y"] + bench["height"] <= sheet["y"] + 1 and sheet["y"] + sheet["height"] <= 781
         tap("Play")
 
     def wider():

@@ -30,16 +30,13 @@ def choices_of(recipe: Recipe, setup: Setup) -> dict[str, str]:
 
 
 def differences(before: tuple[Recipe, Setup], after: tuple[Recipe, Setup]) -> list[str]:
-    """Each as "name old → new". Other data has other options, which are then left out."""
-    (old_recipe, _), (new_recipe, _) = before, after
+    """Each as "name old → new". A run on another dataset differs in too much to list."""
     old, new = choices_of(*before), choices_of(*after)
     changed = [name for name in new if name in old and old[name] != new[name]]
-    if old_recipe.source.hash != new_recipe.source.hash:
-        options = {_option_name(name) for name, _ in new_recipe.options}
-        changed = [name for name in changed if name not in options]
-        if "data" not in changed:
-            return ["edited data", *(f"{name} {old[name]} → {new[name]}" for name in changed)]
-    return [f"{name} {old[name]} → {new[name]}" for name in changed]
+    if "data" in changed:
+        return [f"data {old['data']} → {new['data']}"]
+    edited = ["edited data"] if before[0].source.hash != after[0].source.hash else []
+    return [*edited, *(f"{name} {old[name]} → {new[name]}" for name in changed)]
 
 
 def _option_name(name: str) -> str:

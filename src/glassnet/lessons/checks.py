@@ -58,10 +58,10 @@ class Check(Subject):
 
     @property
     def wanted(self) -> str:
-        """The bounds in words."""
+        """The bounds, for the screen."""
         low, high = self.written(self.at_least), self.written(self.at_most)
         if self.at_least is not None:
-            return f"{low} or more" if self.at_most is None else f"{low} to {high}"
+            return f"≥ {low}" if self.at_most is None else f"{low} to {high}"
         if self.at_most is not None:
-            return f"{high} or less"
+            return f"≤ {high}"
         return "" if self.equals is None else self.written(self.equals)

@@ -86,6 +86,7 @@ class Step(Record):
     controls: frozenset[str] = frozenset()
     look: Literal["data", "network", "result", "tabs"] = "result"  # brought into view for the task
     maths: Literal["stages", "chain", "sizes"] = "stages"  # the view that the Maths tab opens with
+    covered: bool = False  # whether the open tab would give the answer away, and waits for the guess
     setup: Move
     goal: Annotated[tuple[Check, ...], Field(min_length=1, max_length=MOST_CHECKS)]
     solution: Annotated[tuple[Move, ...], Field(min_length=1)]

@@ -16,10 +16,10 @@ from glassnet.experiment.model import Model
 from glassnet.experiment.runs import Recipe, Run
 from glassnet.experiment.setup import Setup
 from glassnet.insight.comparison_results import Comparison, Result
+from glassnet.insight.maths.backward import layer_gradient_sizes
 from glassnet.records import Record
 
 Value = float | str | None  # None where there is nothing to measure, such as a part that does not exist
-GRADIENT_ITEMS = 64
 Count = Annotated[int, Field(ge=1)]
 
 
@@ -72,9 +72,9 @@ def _part(scene: Scene, of: Subject) -> Part:
     return scene.data.parts[of.part]
 
 
-def _traced(scene: Scene, items: int) -> Trace:
+def _first_item(scene: Scene) -> Trace:
     train = scene.data.train
-    return trace(scene.model.network, train.inputs[:items], train.targets[:items], scene.setup.settings)
+    return trace(scene.model.network, train.inputs[:1], train.targets[:1], scene.setup.settings)
 
 
 def _yes(condition: object) -> str:
@@ -108,7 +108,7 @@ def r2(scene: Scene, of: Subject) -> Value:
 @measure()
 def first_loss(scene: Scene, of: Subject) -> Value:
     """Of the first training item."""
-    return _traced(scene, 1).loss
+    return _first_item(scene).loss
 
 
 @measure(WHOLE)
@@ -176,7 +176,7 @@ def weight(scene: Scene, of: Subject) -> Value:
 @measure()
 def gradient(scene: Scene, of: Subject) -> Value:
     """Of the first training item's loss."""
-    layer = _traced(scene, 1).layers[of.layer - 1]
+    layer = _first_item(scene).layers[of.layer - 1]
     return _pick(layer.weight_gradients, layer.bias_gradients, of)
 
 
@@ -186,8 +186,8 @@ def _pick(weights: Array, biases: Array, of: Subject) -> float:
 
 @measure(".2g")
 def gradient_size(scene: Scene, of: Subject) -> Value:
-    """The mean size of a layer's weight gradients, on a batch of the first training items."""
-    return float(np.abs(_traced(scene, GRADIENT_ITEMS).layers[of.layer - 1].weight_gradients).mean())
+    """As the Maths tab gives it."""
+    return layer_gradient_sizes(scene.model.network, scene.data.train, scene.setup.settings)[0][of.layer - 1]
 
 
 @measure(WHOLE)

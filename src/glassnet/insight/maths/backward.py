@@ -2,8 +2,11 @@
 
 import numpy as np
 
+from glassnet.data.dataset import Part
 from glassnet.data.preparation import Array
 from glassnet.engine.activations import activation_of
+from glassnet.engine.network import Network
+from glassnet.engine.settings import Settings
 from glassnet.engine.trace import trace
 from glassnet.insight.maths.moment import Moment
 from glassnet.insight.maths.notation import (
@@ -129,19 +132,24 @@ def gradients(moment: Moment, layer: int, focus: Focus) -> Sheet:
     return Sheet(explanation, tuple(rules), tuple(map(line, weights)), entries=count)
 
 
-def gradient_sizes(moment: Moment) -> Sheet:
-    """For each layer, the root mean square of its weights' gradients, on a batch of training items."""
-    net, train = moment.net, moment.data.train
+def layer_gradient_sizes(net: Network, train: Part, settings: Settings) -> tuple[list[float], int]:
+    """For each layer, the root mean square of its weights' gradients, and the size of the batch that gave them."""
     every = slice(None, None, -(-len(train) // MOST_ITEMS))
-    layers = trace(net, train.inputs[every], train.targets[every], moment.settings).layers
+    layers = trace(net, train.inputs[every], train.targets[every], settings).layers
     sizes = [float(np.sqrt(np.mean(layer.weight_gradients.astype(np.float64) ** 2))) for layer in layers]
+    return sizes, len(train.inputs[every])
+
+
+def gradient_sizes(moment: Moment) -> Sheet:
+    net = moment.net
+    sizes, items = layer_gradient_sizes(net, moment.data.train, moment.settings)
     lines = [Line(f"G^{{({at + 1})}}", (), size, layer_name(net, at)) for at, size in enumerate(sizes)]
     note = ""
     if len(sizes) > 1 and sizes[0] > 0 and sizes[-1] > 0:
         ratio, word = max((sizes[-1] / sizes[0], "smaller"), (sizes[0] / sizes[-1], "larger"))
         note = f"The first layer's gradients are {float(f'{ratio:.2g}'):,g} times {word} than the output layer's."
     explanation = (
-        f"The typical size of each layer's gradients, with {len(train.inputs[every])} training items as one batch. "
+        f"The typical size of each layer's gradients, with {items} training items as one batch. "
         "Every layer on the way back multiplies by its weights and slopes, so the signal can fade or swell."
     )
     rule = rf"G = \sqrt{{\frac{{1}}{{n}} \sum_w \left({partial('L', 'w')}\right)^2}}"

@@ -6,12 +6,16 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from queue import SimpleQueue
+from typing import ClassVar
+from weakref import WeakValueDictionary
 
+from glassnet.data.dataset import Dataset
 from glassnet.errors import InputError
 from glassnet.insight.comparison import trial_in_slices
-from glassnet.insight.comparison_results import Comparison
+from glassnet.insight.comparison_candidates import Candidate
+from glassnet.insight.comparison_results import Comparison, Trial
 from glassnet.service.live.priority import THREADS, lower_priority
 
 log = logging.getLogger(__name__)
@@ -24,6 +28,32 @@ ITEM_OVERHEAD = 10_000  # what an item costs in even the smallest network, in we
 LARGEST_STEP = 5e9  # weights times batch size. A step cannot be interrupted, and the others wait for it
 
 
+class SharedTrial:
+    """A class that follows a lesson asks for the very same trials, so each is trained once for all who want it."""
+
+    _wanted: ClassVar[WeakValueDictionary[object, "SharedTrial"]] = WeakValueDictionary()
+
+    def __init__(self, data: Dataset, candidate: Candidate, seed: int) -> None:
+        self.trial: Trial | None = None
+        self._begin = partial(trial_in_slices, data, candidate, seed, SLICE_SECONDS)
+        self._slices: Iterator[Trial | None] | None = None
+        self._lock = threading.Lock()
+
+    @classmethod
+    def of(cls, data: Dataset, candidate: Candidate, seed: int) -> "SharedTrial":
+        key = data.hash, candidate.setup, candidate.size, seed
+        return cls._wanted.setdefault(key, cls(data, candidate, seed))
+
+    def advance(self) -> bool:
+        """Train one slice. Returns whether the trial is over. After a failure, the next to ask begins anew."""
+        with self._lock:
+            if self.trial is None:
+                slices, self._slices = self._slices or self._begin(), None
+                self.trial = next(slices)
+                self._slices = None if self.trial else slices
+            return self.trial is not None
+
+
 class LiveComparison:
     """A comparison that starts to fill at once. `tell` is called, on any thread, when there is `news`."""
 
@@ -33,6 +63,7 @@ class LiveComparison:
         self.running, self.failure = True, ""
         self.news, self._told_at = 0, 0.0
         self._tasks = deque(comparison.tasks)
+        self._finished: list[SharedTrial] = []  # held so that other tabs can find them
         for _ in range(THREADS):
             _turns().put(self._slices())
 
@@ -51,13 +82,14 @@ class LiveComparison:
         try:
             while self.running and (task := self._next_task()):
                 at, seed = task
-                for trial in trial_in_slices(comparison.data, comparison.candidates[at], seed, SLICE_SECONDS):
-                    if trial and self.running:
-                        comparison.trials.append((at, trial))
-                        self._after_trial()
+                work = SharedTrial.of(comparison.data, comparison.candidates[at], seed)
+                while self.running and not work.advance():
                     yield True
-                    if not self.running:
-                        return
+                if self.running and work.trial:
+                    self._finished.append(work)
+                    comparison.trials.append((at, work.trial))
+                    self._after_trial()
+                yield True
         except InputError as refusal:
             self.stop(str(refusal))
         except Exception:

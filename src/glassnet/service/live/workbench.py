@@ -164,7 +164,12 @@ class Workbench:
     def pause(self, message: str = "") -> None:
         """It first finishes the epoch under way, if that takes only a moment and single steps are not being watched."""
         with self.holding() as experiment:
-            if self.playing and not message and experiment.trainer.steps_into_epoch and self.desk.pace != "steps":
+            if (
+                self.playing
+                and not message
+                and experiment.trainer.steps_into_epoch
+                and self.desk.pace != "steps"
+            ):
                 experiment.advance(experiment.epoch + 1, seconds=FINISH_EPOCH_SECONDS, patient=False)
                 self._after_slice(stepping=True)
             self.playing, self.message = False, message
@@ -221,8 +226,10 @@ class Workbench:
             self.trained_by_viewer = time.monotonic()
 
     def _after_slice(self, stepping: bool) -> None:
-        if stepping and self.experiment.stopped == "epochs":
-            self.experiment.stopped = None  # the end of a Step is not the end of the run
+        """The end of a Step, or of a lesson's few epochs, is not the end of the run."""
+        most = self.experiment.setup.epochs
+        if self.experiment.stopped == "epochs" and (stepping or not most or (self._until or 0) % most):
+            self.experiment.stopped = None
 
     def _steps_due(self) -> int | None:
         """How many steps the pace allows by now, or None for any number."""

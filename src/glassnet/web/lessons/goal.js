@@ -11,7 +11,10 @@ function bringIntoView(part) {
   for (const tab of document.querySelectorAll(".tab-list .phone-only")) {
     if (tab instanceof HTMLElement && tab.checkVisibility() && tab.textContent?.toLowerCase() === part) tab.click();
   }
-  setTimeout(() => document.querySelector(PARTS[part])?.scrollIntoView({ block: "nearest", behavior: "smooth" }), 400);
+  setTimeout(() => {
+    const rule = part === "tabs" ? document.querySelector(".rule:not(.gone)") : null; // it ends a long panel
+    (rule ?? document.querySelector(PARTS[part]))?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }, 400);
 }
 
 export default defineComponent({
@@ -36,6 +39,7 @@ export default defineComponent({
       met.value = goal.met;
     });
     watch(met, (isMet) => isMet && emit("reached"));
+    watch(met, () => props.look === "tabs" && bringIntoView("tabs"), { once: true }); // results have made it taller
     onMounted(() => props.look && bringIntoView(props.look));
     return { rows };
   },

@@ -25,6 +25,14 @@ def prose(content: str, classes: str = "") -> None:
                 text(words, tag="b" if position % 2 else "span")
 
 
+def _recap(summary: str, *passages: str) -> None:
+    with box("recap soft", "details"):
+        text(summary, tag="summary")
+        with box("stack"):
+            for passage in passages:
+                prose(passage)
+
+
 class Rail:
     """One step. It is built anew for the next."""
 
@@ -51,6 +59,11 @@ class Rail:
             lab.section(self.phase, self._actions, "line rail-actions")
             lab.section(lambda: self._place.reached, self._steps, "steps")
         lab.bind(frame, lambda: {"data-phase": self.phase(), "data-folded": self.folded})
+        lab.bind(frame, lambda: {"data-covered": self._covers_answer()})
+
+    def _covers_answer(self) -> bool:
+        """Never while everything is shown."""
+        return self.step.covered and self.phase() == "predict" and bool(self.lab.bench.desk.hidden)
 
     def _clear_page(self) -> None:
         """What the page itself remembers would otherwise linger from the last step."""
@@ -112,11 +125,7 @@ class Rail:
         self.lab.section(
             lambda: self.hinting, lambda: prose(self.step.hint, "note hint") if self.hinting else None
         )
-        with box("recap soft", "details"):
-            text("Read the introduction again", tag="summary")
-            with box("stack"):
-                prose(self.step.intro)
-                prose(self.step.question)
+        _recap("Read the introduction again", self.step.intro, self.step.question)
 
     def _explain(self) -> None:
         step = self.step
@@ -127,6 +136,7 @@ class Rail:
             prose(f"Goal reached. You guessed “{guess}”. The answer: **{step.answer}**", "note good")
         text("Why", "eyebrow", "h3")
         prose(step.explain)
+        _recap("Read the step again", step.intro, step.question, step.task)
 
     def _goal(self) -> None:
         if self.phase() == "predict":
