@@ -59,6 +59,8 @@ def test_a_whole_lesson_by_keyboard_alone(visit):
             page.reload()
         expect(page.get_by_role("table", name="Goal")).to_contain_text(step.goal[0].label)
         expect(page.get_by_text("Goal reached")).to_have_count(0)
+        enter(button(page, "Take me there"))
+        expect(page.locator(".tab-panel :focus")).to_have_count(1)
         task()
         expect(page.get_by_text("you guessed right")).to_be_visible()
         enter(button(page, "Next step" if number < 5 else "Next lesson"))
@@ -82,7 +84,8 @@ def test_a_whole_lesson_by_touch_alone_on_a_phone(visit):
 
     def grow():
         """The step has opened the network's tab, in the room above the sheet."""
-        page.wait_for_function("document.querySelector('.part.net header').getBoundingClientRect().top < 150")
+        expect(page.locator(".part.net")).to_be_visible()
+        page.wait_for_function("document.querySelector('.part.net').getBoundingClientRect().top < 150")
         network, sheet = page.locator(".part.net header").bounding_box(), page.locator(".rail").bounding_box()
         assert 0 < network["y"] < sheet["y"] - 250 and sheet["y"] + sheet["height"] <= 781
         tap("Add a hidden layer")

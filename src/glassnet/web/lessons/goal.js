@@ -7,13 +7,17 @@ import { useFeed } from "/static/js/live.js";
 const PARTS = { data: ".part.data", network: ".part.net", result: ".part.result", tabs: ".tab-panel" };
 
 /** On a phone, the data and the network are behind a tab. @param {string} part */
-function bringIntoView(part) {
+function bringIntoView(part, focus = false) {
   for (const tab of document.querySelectorAll(".tab-list .phone-only")) {
     if (tab instanceof HTMLElement && tab.checkVisibility() && tab.textContent?.toLowerCase() === part) tab.click();
   }
   setTimeout(() => {
     const rule = part === "tabs" ? document.querySelector(".rule:not(.gone)") : null; // it ends a long panel
-    (rule ?? document.querySelector(PARTS[part]))?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    const target = rule ?? document.querySelector(PARTS[part]);
+    const sheet = matchMedia("(max-width: 1100px)").matches;
+    target?.scrollIntoView({ block: sheet ? "start" : "nearest", behavior: "smooth" });
+    const first = [...(target?.querySelectorAll("button, input, select") ?? [])].find((control) => control.checkVisibility());
+    if (focus && first instanceof HTMLElement) first.focus({ preventScroll: true });
   }, 400);
 }
 
@@ -22,7 +26,10 @@ export default defineComponent({
   emits: ["reached"],
   template: `
     <table class="goal" aria-label="Goal">
-      <thead><tr><td></td><th>Goal</th><th>Now</th></tr></thead>
+      <thead><tr>
+        <td><button type="button" class="btn quiet chip" data-help="Go to the part of the Lab that this task is about."
+          @click="bringIntoView(look, true)">Take me there</button></td>
+        <th>Goal</th><th>Now</th></tr></thead>
       <tbody>
         <tr v-for="row in rows" :class="{ met: row.met }">
           <th scope="row">{{ row.label }}</th>
@@ -41,6 +48,6 @@ export default defineComponent({
     watch(met, (isMet) => isMet && emit("reached"));
     watch(met, () => props.look === "tabs" && bringIntoView("tabs"), { once: true }); // results have made it taller
     onMounted(() => props.look && bringIntoView(props.look));
-    return { rows };
+    return { rows, bringIntoView };
   },
 });
