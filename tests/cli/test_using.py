@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
+import openpyxl
 import pytest
 
 import glassnet as gn
@@ -28,8 +29,26 @@ def test_evaluate_finds_its_own_test_rows_and_scores_all_rows_of_other_data(glas
     with write_cars(Path("other.csv"), 50, seed=1).open("a") as file:
         file.write("Fiat,2015,,1000\n")
     _, output, error = glassnet("evaluate", "m", "other.csv", "--json")
-    assert strict_json(output)["items"] == 50 and "no answer to compare with: 1." in error
+    assert strict_json(output)["items"] == 50 and "Left out the rows that have no price (1): 52." in error
     assert "MSE" in glassnet("evaluate", "m", "other.csv")[1]
+
+
+def test_a_sheet_and_an_encoding_can_be_named(glassnet):
+    rows = [["вес", "цвет"], *([n, "синий" if n < 20 else "алый"] for n in range(40))]
+    book = openpyxl.Workbook()
+    sheet = book.create_sheet("Малый")
+    for row in rows:
+        sheet.append(row)
+        book.active.append([1, 2, 3])
+    book.save("book.xlsx")
+    Path("old.csv").write_text("\n".join(f"{a};{b}" for a, b in rows), "cp1251")
+    assert glassnet("train", "book.xlsx", "--sheet", "Малый", "--epochs", 300, "--out", "m")[0] == 0
+    for place in ("old.csv", "--encoding", "windows-1251"), ("book.xlsx", "--sheet", "Малый"):
+        assert strict_json(glassnet("predict", "m", *place, "--json")[1])[0]["label"] == "синий"
+        assert strict_json(glassnet("evaluate", "m", *place, "--json")[1])["accuracy"] > 0.8
+    assert gn.load("old.csv", encoding="cp1251").preparation.class_names == ("алый", "синий")
+    assert "no workbook" in glassnet("train", "old.csv", "--sheet", "a")[2]
+    assert "Unknown encoding 'klingon'" in glassnet("train", "old.csv", "--encoding", "klingon")[2]
 
 
 def test_the_three_forms_of_predict_agree_across_files_and_blocks(glassnet, monkeypatch):

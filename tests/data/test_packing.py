@@ -11,11 +11,12 @@ from hypothesis.extra.numpy import arrays
 import glassnet as gn
 from glassnet.data import limits
 from glassnet.data.bundled import BUNDLED, bundled
+from glassnet.data.editing import described, editable
 from glassnet.data.items import ItemSet
 from glassnet.data.load import read_source
 from glassnet.data.packing import pack, unpack
 
-DICE = bundled("dice").renamed("mine")
+DICE = described(editable(bundled("dice")), name="mine")
 
 
 @pytest.mark.parametrize("name", [name for name, entry in BUNDLED.items() if not entry.downloaded])
@@ -28,7 +29,7 @@ def test_a_bundled_source_packs_to_its_name(name):
 @pytest.mark.parametrize(
     "make",
     [
-        lambda: bundled("height-weight").renamed("mine"),
+        lambda: described(editable(bundled("height-weight")), name="mine"),
         lambda: bundled("mnist").without(range(50, 12_990)),
         lambda: ItemSet.from_dataset(gn.load("circle", features=("sinX",))).with_items([[1, 1]], [2]),
         lambda: read_source("cars.csv", b"age,make,price\n" + b"1,a,9\n2,b,7.5\n3,a,4\n" * 5),
@@ -50,7 +51,7 @@ def test_any_values_keep_the_hash(values):
 
 
 def test_the_hash_follows_the_content_but_not_the_name():
-    assert DICE.renamed("other").hash == DICE.hash
+    assert described(DICE, name="other").hash == DICE.hash
     assert replace(DICE, about=DICE.about.but(description="New")).hash != DICE.hash
     assert DICE.replace_item(0, DICE.raw[0], 1).hash != DICE.hash
 

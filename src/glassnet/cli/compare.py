@@ -26,6 +26,8 @@ def compare(
     validation: options.Validation = None,
     items: options.Items = None,
     decimal: options.Decimal = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
     output_activation: options.OutputActivation = None,
     loss: options.Loss = None,
     momentum: options.Momentum = None,
@@ -43,8 +45,8 @@ def compare(
     reading = options.reading(target, task, items, decimal, seed)
     from glassnet.data.load import load
 
-    attached = None if validation is None else options.read_data(validation)
-    dataset = load(options.read_data(data), validation=attached, **reading)
+    attached = None if validation is None else options.read_data(validation, None, encoding)
+    dataset = load(options.read_data(data, sheet, encoding), validation=attached, **reading)
     for text in dataset.notes:
         note(text)
     options.start_engine()

@@ -28,6 +28,8 @@ Task = Annotated[str | None, _in("Data", "KIND", "classification or regression."
 Validation = Annotated[str | None, _in("Data", "DATA", "Other data of the same shape to validate on.")]
 Items = Annotated[str | None, _in("Data", "START:END", "Train on this range only, such as 0:5000.")]
 Decimal = Annotated[str | None, _in("Data", "MARK", "A table's decimal mark: a point or a comma.")]
+Sheet = Annotated[str | None, _in("Data", "NAME", "A workbook's sheet. By default the fullest.")]
+Encoding = Annotated[str | None, _in("Data", "NAME", "Of a table that is not Unicode, such as cp1251.")]
 
 Hidden = Annotated[str | None, _in("Network", "SIZES", "Neurons per hidden layer, such as 8,8, or none.")]
 Activation = Annotated[
@@ -74,7 +76,7 @@ def reading(target: Target, task: Task, items: Items, decimal: Decimal, seed: Se
     return given(target=target, task=task, items=span, decimal=decimal, seed=seed)
 
 
-def read_data(place: str) -> "Source":
+def read_data(place: str, sheet: Sheet = None, encoding: Encoding = None) -> "Source":
     """Open DATA, and show the progress of a download."""
     from glassnet.data.downloads import DOWNLOADS, download, download_folder, is_downloaded
     from glassnet.data.load import open_source
@@ -84,7 +86,7 @@ def read_data(place: str) -> "Source":
         with progress_bar(f"Downloading {place}") as report:
             download(place, lambda share: report(share, f"Downloading {place}"))
     with progress_bar(f"Reading {place}"):
-        return open_source(place)
+        return open_source(place, sheet, encoding)
 
 
 def start_engine() -> None:

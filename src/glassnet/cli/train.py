@@ -16,6 +16,8 @@ def train(
     validation: options.Validation = None,
     items: options.Items = None,
     decimal: options.Decimal = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
     hidden: options.Hidden = None,
     activation: options.Activation = None,
     output_activation: options.OutputActivation = None,
@@ -53,5 +55,6 @@ def train(
     )
     from glassnet.cli.training import Request, carry_out
 
-    if carry_out(Request(data, validation, reading, choices, epochs, resume, out, json)) == "diverged":
+    request = Request(data, validation, sheet, encoding, reading, choices, epochs, resume, out, json)
+    if carry_out(request) == "diverged":
         raise Exit(1)

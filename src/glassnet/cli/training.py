@@ -37,6 +37,8 @@ class Request:
 
     data: str | None
     validation: str | None
+    sheet: str | None
+    encoding: str | None
     reading: dict[str, Any]  # for `load`
     choices: dict[str, Any]  # for `Experiment`
     epochs: int | None
@@ -71,8 +73,8 @@ def carry_out(request: Request) -> str:
 
 
 def _experiment(request: Request) -> Experiment:
-    source = None if request.data is None else read_data(request.data)
-    validation = None if request.validation is None else read_data(request.validation)
+    source = None if request.data is None else read_data(request.data, request.sheet, request.encoding)
+    validation = None if request.validation is None else read_data(request.validation, None, request.encoding)
     choices: dict[str, Any] = request.choices | {"epochs": request.epochs or None}
     if request.resume:
         start_engine()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from glassnet.cli.options import Data, Json, ModelFile, read_data, start_engine
+from glassnet.cli.options import Data, Encoding, Json, ModelFile, Sheet, read_data, start_engine
 from glassnet.cli.terminal import as_json, note, print_table
 from glassnet.errors import InputError
 
@@ -21,13 +21,13 @@ def _open(path: Path) -> "Model":
     return model
 
 
-def evaluate(model_file: ModelFile, data: Data, json: Json = False) -> None:
+def evaluate(
+    model_file: ModelFile, data: Data, sheet: Sheet = None, encoding: Encoding = None, json: Json = False
+) -> None:
     """Score a model on its own test rows, on the test part of other data, or else on every row."""
-    model = _open(model_file)
-    part, notes = model.items_to_score(read_data(data))
-    for text in notes:
+    score = _open(model_file).evaluate(read_data(data, sheet, encoding))
+    for text in score.notes:
         note(text)
-    score = model.score(part)
     if json:
         print(as_json(score.as_dict()))
     else:
@@ -37,6 +37,8 @@ def evaluate(model_file: ModelFile, data: Data, json: Json = False) -> None:
 def predict(
     model_file: ModelFile,
     files: Annotated[list[str], Argument(metavar="FILE...", help="Tables, JSON files or pictures.")],
+    sheet: Sheet = None,
+    encoding: Encoding = None,
     json: Json = False,
     csv: Annotated[bool, Option("--csv", help="Print the result as CSV, for a spreadsheet.")] = False,
 ) -> None:
@@ -46,7 +48,7 @@ def predict(
     from glassnet.cli import answers
 
     model = _open(model_file)
-    results = [(file, model.predict(file)) for file in files]
+    results = [(file, model.predict(file, sheet=sheet, encoding=encoding)) for file in files]
     for file, predictions in results:
         for text in predictions.notes:
             note(f"{file}: {text}" if len(files) > 1 else text)

@@ -58,8 +58,8 @@ class Source(ABC):
         """Split and prepare the items. A `validation` source of the same shape gives the validation part."""
 
     @abstractmethod
-    def items_for(self, preparation: Preparation) -> "Part":
-        """The declared test items, or else every item, under another dataset's preparation."""
+    def items_for(self, preparation: Preparation) -> "tuple[Part, list[str]]":
+        """The declared test items, or else every item, under another dataset's preparation. Also notes."""
 
     def check_trainable(self) -> None:
         if self.about.validation_only:
@@ -159,6 +159,13 @@ class Dataset:
         validation_source: Source | None = None,
     ) -> "Dataset":
         """How a source hands over its prepared parts. Equal datasets share one copy of them."""
+        if validation_source is not None:
+            name = validation_source.about.name
+            if own := parts.get("validation"):
+                notes += (f"{name} takes the place of the {len(own):,} validation items, which go unused.",)
+            items, remarks = validation_source.items_for(preparation)
+            parts = parts | {"validation": items}
+            notes += tuple(f"{name}: {remark}" for remark in remarks)
         data = cls.__new__(cls)
         data.source, data.validation_source, data.options = source, validation_source, options
         data.preparation, data.notes = preparation, notes

@@ -10,6 +10,8 @@ from glassnet.data.options import Scaling
 from glassnet.data.preparation import Array, Field, Preparation
 from glassnet.errors import InputError, require_choice
 
+FEWEST_TO_SPLIT = 10  # items
+
 
 def split_rows(count: int, train_share: float, seed: int, classes: Array | None = None) -> dict[str, Array]:
     """Deal row numbers into parts: `train_share` to training, the rest evenly to validation and test.

@@ -40,7 +40,7 @@ class Generated(Source):
         drawn = self.draw(options).dataset(self.applicable(options), validation)
         return Dataset.assemble(self, options, drawn.preparation, drawn.parts, drawn.notes, validation)
 
-    def items_for(self, preparation: Preparation) -> Part:
+    def items_for(self, preparation: Preparation) -> tuple[Part, list[str]]:
         return self.draw(self.default_options).items_for(preparation)
 
 

@@ -9,14 +9,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from glassnet.data.dataset import PART_NAMES, About, Dataset, Part, Source
-from glassnet.data.fitting import build_part, check_features, fit_fields, item_range, split_rows, take
+from glassnet.data.fitting import (
+    FEWEST_TO_SPLIT,
+    build_part,
+    check_features,
+    fit_fields,
+    item_range,
+    split_rows,
+    take,
+)
 from glassnet.data.layout import as_rows, describe, guess_task, named_fields
 from glassnet.data.options import DataOptions
 from glassnet.data.preparation import Array, Preparation
 from glassnet.errors import InputError
 
 TRAIN, VALIDATION, TEST = range(len(PART_NAMES))
-FEWEST_TO_SPLIT = 10
 MOST_PAINTED_CLASSES = 8
 
 
@@ -99,8 +106,6 @@ class ItemSet(Source):
             name: build_part(preparation, take(self.raw, chosen), take(self.targets, chosen), chosen)
             for name, chosen in rows.items()
         }
-        if validation is not None:
-            parts["validation"] = validation.items_for(preparation)
         return Dataset.assemble(self, options, preparation, parts, (*self.notes, *notes), validation)
 
     def _rows(self, options: DataOptions) -> dict[str, Array]:
@@ -123,14 +128,15 @@ class ItemSet(Source):
             layout = layout.but(targets=fit_fields(layout.targets, take(self.targets, rows))[0])
         return layout, notes
 
-    def items_for(self, preparation: Preparation) -> Part:
+    def items_for(self, preparation: Preparation) -> tuple[Part, list[str]]:
         if len(self) == 0:
             raise InputError(f"{self.about.name} has no items. Add at least one.")
         if self.raw.shape[1] != len(preparation.fields):
             raise self._misfit(f"{self.raw.shape[1]} inputs", len(preparation.fields))
         rows = np.flatnonzero(self.parts == TEST) if TEST in self.parts else np.arange(len(self))
         targets = self._targets_for(preparation, take(self.targets, rows))
-        return build_part(preparation, take(self.raw, rows), targets, rows)
+        notes = [f"Only the {len(rows):,} test items are used."] if len(rows) < len(self) else []
+        return build_part(preparation, take(self.raw, rows), targets, rows), notes
 
     def _targets_for(self, other: Preparation, targets: Array) -> Array:
         """Our targets in another dataset's form. Classes match by name, or else by position."""
@@ -162,10 +168,6 @@ class ItemSet(Source):
             shifts=options.shifts or self.default_options.shifts,
         )
         return self._edited(parts=part_codes(self._rows(options), len(self)), default_options=kept)
-
-    def renamed(self, name: str) -> Self:
-        """One's own copy, under another name."""
-        return self._edited(about=self.about.but(name=name))
 
     def with_items(self, raw: ArrayLike, labels: ArrayLike, part: int = TRAIN) -> Self:
         """Add rows, each with its class position or its value. A new class widens the outputs."""

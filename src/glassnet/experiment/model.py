@@ -12,7 +12,7 @@ from glassnet.data import limits
 from glassnet.data.dataset import Dataset, Part, Source
 from glassnet.data.generated import Generated
 from glassnet.data.items import ItemSet
-from glassnet.data.load import Place, open_source, read_source
+from glassnet.data.load import Place, open_source
 from glassnet.data.options import DataOptions
 from glassnet.data.pictures import Digit, read_picture, to_digit
 from glassnet.data.preparation import Array, Preparation
@@ -43,23 +43,20 @@ class Model:
 
         return ExperimentFile.read(path).model()
 
-    def predict(self, inputs: Any) -> Predictions:
+    def predict(self, inputs: Any, *, sheet: str | None = None, encoding: str | None = None) -> Predictions:
         """`inputs` is the path of a table, JSON file or picture, or rows: lists, dicts or an array."""
         if isinstance(inputs, str | PathLike):
             path = Path(inputs).expanduser()
             if path.suffix.lower() in PICTURE_SUFFIXES:
-                return self.predict_file(path.name, limits.read_file(path))
-            inputs = open_source(inputs)
+                return self._predict_picture(path.name, limits.read_file(path))
+            inputs = open_source(inputs, sheet, encoding)
         raw, notes = self._raw(inputs.source if isinstance(inputs, Dataset) else inputs)
         predictions = self.predict_raw(raw)
         if len(lost := np.flatnonzero(~np.isfinite(predictions.outputs).all(axis=1))):
             notes.append(f"The outputs are not finite for {len(lost):,} items, such as item {lost[0] + 1}.")
         return replace(predictions, notes=tuple(notes))
 
-    def predict_file(self, filename: str, content: bytes) -> Predictions:
-        """The same for a file that is already in memory."""
-        if not filename.lower().endswith(PICTURE_SUFFIXES):
-            return self.predict(read_source(filename, content))
+    def _predict_picture(self, filename: str, content: bytes) -> Predictions:
         digit = self.prepare_picture(read_picture(filename, content), filename)
         if digit.blank:
             raise InputError(
@@ -110,13 +107,18 @@ class Model:
     def _options_for(self, source: Source) -> DataOptions:
         return self.options if source.hash == self.source_hash else source.default_options
 
-    def evaluate(self, data: Dataset | Place) -> Score:
+    def evaluate(
+        self, data: Dataset | Place, *, sheet: str | None = None, encoding: str | None = None
+    ) -> Score:
         """Score the test rows of the data it trained on, the test part of other data, or else every row."""
-        return self.score(self.items_to_score(data)[0])
+        part, notes = self._items_to_score(
+            data if isinstance(data, Dataset) else open_source(data, sheet, encoding)
+        )
+        return replace(self.score(part), notes=tuple(notes))
 
-    def items_to_score(self, data: Dataset | Place) -> tuple[Part, list[str]]:
+    def _items_to_score(self, data: Dataset | Source) -> tuple[Part, list[str]]:
         """The items that `evaluate` scores, and notes on which they are."""
-        source = data.source if isinstance(data, Dataset) else open_source(data)
+        source = data.source if isinstance(data, Dataset) else data
         if isinstance(data, Dataset) and isinstance(source, Generated):
             source = source.draw(data.options)  # the points that the caller chose
         elif source.hash == self.source_hash:
@@ -125,18 +127,13 @@ class Model:
                 warning = (
                     f"{own.name} has no test part, so the score includes the items that were trained on."
                 )
-                return source.items_for(self.preparation), [warning]
+                part, notes = source.items_for(self.preparation)
+                return part, [warning, *notes]
             test = reencoded(own.test, own.preparation, self.preparation)
             return test, [
                 f"Scored the {len(test):,} test items of {own.name}, which were kept out of training."
             ]
-        part = source.items_for(self.preparation)
-        if not isinstance(source, Table):
-            return part, []
-        raw, notes = raw_rows(self.preparation, source)
-        if left_out := len(raw) - len(part):
-            notes.append(f"Left out the rows with no answer to compare with: {left_out:,}.")
-        return part, notes
+        return source.items_for(self.preparation)
 
     def score(self, part: Part) -> Score:
         """A fresh pass over items that have this model's preparation."""

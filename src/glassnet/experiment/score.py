@@ -1,6 +1,6 @@
 """How well a model does on some items, and how well plain guessing would."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ class Score:
     accuracy: float | None = None
     mse: float | None = None
     r2: float | None = None
+    notes: tuple[str, ...] = field(default=(), compare=False)  # on which items were scored
 
     def as_dict(self) -> dict[str, Any]:
         """The JSON form. A value that overflowed becomes None, since JSON has no infinity."""

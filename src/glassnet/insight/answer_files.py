@@ -6,7 +6,6 @@ import numpy as np
 
 from glassnet.data.dataset import Source
 from glassnet.data.fitting import build_part
-from glassnet.data.items import ItemSet
 from glassnet.data.pictures import read_picture
 from glassnet.data.preparation import Array
 from glassnet.data.tables import Table, raw_rows, write_csv
@@ -21,14 +20,13 @@ def questions_in(model: Model, source: Source) -> Questions:
     """The items of other data. A table's rows all get an answer, and are scored if each has a target."""
     preparation = model.preparation
     if not isinstance(source, Table):
-        part = source.items_for(preparation)
-        some = isinstance(source, ItemSet) and len(part) < len(source)
-        return Questions(part, (f"These are the test items of {source.about.name}.",) if some else ())
+        part, notes = source.items_for(preparation)
+        return Questions(part, tuple(notes))
     raw, notes = raw_rows(preparation, source)
     table = source.reading(source.options_for(preparation))
     if find_name(preparation.target_column, table.names) is not None:
         try:
-            if len(part := source.items_for(preparation)) == len(raw):
+            if len(part := source.items_for(preparation)[0]) == len(raw):
                 return Questions(part, tuple(notes), table=table)
             notes.append(f"There is no score, since some rows have no {preparation.target_column}.")
         except InputError as refusal:

@@ -77,7 +77,7 @@ class Result:
         if (first := self.trials[0].scores.get(part)) is None:
             return None
         measures = ("loss", "mse", "r2") if first.accuracy is None else ("loss", "accuracy")
-        return Score(first.items, **{measure: self.median(part, measure) for measure in measures})
+        return Score(first.items, notes=(), **{measure: self.median(part, measure) for measure in measures})
 
     def curve(self) -> tuple[Array, Array]:
         """The median ranking loss over the epochs. A trial that stopped early stays at its last loss."""

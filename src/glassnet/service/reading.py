@@ -30,13 +30,13 @@ def read_apart(size: int, read: Callable[..., T], *args: Any) -> T:
             ) from None
 
 
-def read_uploads(files: dict[str, bytes]) -> list[Source]:
+def read_uploads(files: dict[str, bytes], encoding: str | None = None) -> list[Source]:
     text_size = sum(len(content) for name, content in files.items() if not is_idx_name(name))
-    return read_apart(text_size, _read_and_guess, files)
+    return read_apart(text_size, _read_and_guess, files, encoding)
 
 
-def _read_and_guess(files: dict[str, bytes]) -> list[Source]:
-    sources = read_sources(files)
+def _read_and_guess(files: dict[str, bytes], encoding: str | None) -> list[Source]:
+    sources = read_sources(files, encoding)
     for source in sources:
         if isinstance(source, Table):
             source.preview()  # reads every column, and the table remembers them

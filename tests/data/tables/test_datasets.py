@@ -157,14 +157,6 @@ def test_the_preview_shows_what_dataset_refuses(options, message):
         source.dataset(options)
 
 
-def test_an_edit_makes_a_new_table():
-    source = table(x=range(1200), y=range(1200))
-    edited = source.with_rows(511, 513, [[1.5, None]])
-    assert edited.cells(510, 513) == [["510", "510"], ["1.5", ""], ["513", "513"]]
-    assert (len(source), len(edited)) == (1200, 1199)
-    assert edited.hash != source.hash == source.with_rows(0, 0, []).hash
-
-
 def test_the_bundled_regression_table():
     data = BUNDLED["auto-mpg"]().dataset()
     assert (data.preparation.task, data.n_inputs, sum(map(len, data.parts.values()))) == (

@@ -15,6 +15,7 @@ from odf import opendocument, table, text
 
 from glassnet.data.limits import Limit
 from glassnet.data.tables import Table, read_table, workbook_size
+from glassnet.data.tables.encodings import ENCODINGS
 from glassnet.errors import InputError
 
 ROWS = [["size", "town", "price"]] + [
@@ -199,7 +200,7 @@ def test_the_fullest_visible_sheet_is_read_unless_one_is_named():
             sheet.append(row)
     book["Secret"].sheet_state = "hidden"
     read = read_table("b", saved(book))
-    assert (len(read), read.sheets) == (24, ("Sheet", "Data"))
+    assert (len(read), read.origin.sheets, read.origin.sheet) == (24, ("Sheet", "Data"), "Data")
     assert "'Data'" in read.dataset().notes[0]
     assert read_table("b", saved(book), sheet="Sheet").header == ["Read me"]
 
@@ -251,8 +252,19 @@ def test_the_unpacked_size_counts_repeated_text(monkeypatch):
         ("男 女", "utf-16", None),
         ("да нет", "cp1251", "windows-1251"),
         ("男 女", "gbk", "gbk"),
+        ("£5 £7", "cp1252", None),
+        ("да нет", "utf-8", "cp1251"),
     ],
 )
 def test_encodings(words, encoding, named):
     content = as_csv([["x", "y"], *enumerate(words.split())]).encode(encoding)
     assert [row[1] for row in read_table("t", content, encoding=named).cells(0, 2)] == words.split()
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_each_offered_encoding_can_be_previewed_and_then_named(encoding):
+    word = "éłųдλğאعก価价가、".encode(encoding, "ignore").decode(encoding)
+    content = f"x,y\n1,{word}\n2,b".encode(encoding)
+    assert "choose its encoding" in read_table("t", content).notes[0]
+    named = read_table("t", content, encoding=encoding)
+    assert (named.cells(0, 1), named.notes) == ([["1", word]], ())

@@ -29,6 +29,6 @@ def test_a_small_noisy_table_is_not_overfitted():
     rows = np.column_stack([inputs, targets]).tolist()
     header = list("abcdefghijy")
     model = trained(gn.load(Table.from_rows("small", [header, *rows[:100]]))).model
-    fresh = Table.from_rows("fresh", [header, *rows[100:]]).items_for(model.preparation)
+    fresh = Table.from_rows("fresh", [header, *rows[100:]]).items_for(model.preparation)[0]
     linear = Ridge().fit(inputs[:100], targets[:100]).score(inputs[100:], targets[100:])
     assert model.score(fresh).r2 > linear - 0.1

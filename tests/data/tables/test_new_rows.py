@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import glassnet as gn
 from glassnet.data.dataset import Dataset
 from glassnet.data.tables import BUNDLED, raw_rows, read_table
 from glassnet.errors import InputError
@@ -75,7 +76,7 @@ def test_units():
 def test_the_training_file_reads_as_in_training(name):
     source = BUNDLED[name]()
     data = source.dataset()
-    items = source.items_for(data.preparation)
+    items, _ = source.items_for(data.preparation)
     np.testing.assert_array_equal(items.inputs[data.test.rows], data.test.inputs)
     np.testing.assert_array_equal(items.targets[data.test.rows], data.test.targets)
 
@@ -91,4 +92,35 @@ def test_a_model_that_was_not_trained_on_a_table():
     preparation = Dataset([[0, 0], [0, 1], [1, 1]], [[0], [1], [0]]).preparation
     for rows in pasted("a,b\n1,0.5"), pasted("1\t0,5"), pasted("1,0.5,1"), np.array([[1, 0.5]]):
         assert raw_rows(preparation, rows)[0].tolist() == [[1, 0.5]]
-    assert pasted("1,0.5,1\n0,0,0").items_for(preparation).targets.tolist() == [[1], [0]]
+    assert pasted("1,0.5,1\n0,0,0").items_for(preparation)[0].targets.tolist() == [[1], [0]]
+
+
+def test_an_attached_table_tells_of_every_row_that_is_left_out():
+    check = pasted("floor area,town,sold\n800,Bonn,yes\n900,Ulm,\n950,Bonn,no\nTotal,2650,")
+    data = gn.load(pasted("floor area,town,sold\n" + "700,Bonn,yes\n990,Ulm,no\n" * 10), validation=check)
+    assert len(data.validation) == 2
+    notes = "\n".join(data.notes)
+    assert "new.csv: Left out the rows that have no sold (1): 3." in notes
+    assert "new.csv: Left out row 5, a summary" in notes
+    assert "takes the place of the 3 validation items" in notes
+
+
+class Frame:
+    """The part of a pandas DataFrame that Glassnet uses."""
+
+    columns, ndim = ("x", "kind"), 2
+    rows = tuple((float("nan") if n == 3 else n / 8, "ab"[n > 9]) for n in range(20))
+
+    def itertuples(self, index):
+        return ((n, *row) if index else row for n, row in enumerate(self.rows))
+
+    def to_dict(self, orient):
+        return {"records": [dict(zip(self.columns, row, strict=True)) for row in self.rows]}[orient]
+
+
+def test_a_frame_trains_and_is_predicted():
+    experiment = gn.Experiment(gn.load(Frame(), train_share=1))
+    experiment.run(500)
+    predictions = experiment.model.predict(Frame())
+    assert predictions.labels[:3] + predictions.labels[-3:] == list("aaabbb")
+    assert "x: filled 1 gap" in predictions.notes[0]

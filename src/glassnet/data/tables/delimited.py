@@ -4,45 +4,35 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 
-import charset_normalizer
-
+from glassnet.data.dataset import About
 from glassnet.data.tables.cells import is_number
+from glassnet.data.tables.encodings import decode, note_on_guess
 from glassnet.data.tables.grid import Grid
+from glassnet.data.tables.origin import Origin
 from glassnet.errors import InputError
 
-# A table has too little prose to tell more encodings apart: they would win over these by chance.
-USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-ANY_MESS = 10.0  # a limit on odd-looking text that no table reaches
 SEPARATORS = "\t;|,"  # the first wins a tie, since a comma may also be part of a number
 SAMPLE_CHARACTERS = 200_000
-CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
-PLAIN_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?%?")
-FORMULA_START = re.compile(r'(^|[;\t\r\n])(?=[\s"]{0,1000}[-=+@＝＋－＠])')
+OTHER_FORMAT = re.compile(r"\s*(<[!?a-zA-Z][^,;\t\n]*>|[\[{]\s*[\[{\"]|%PDF)")  # HTML or XML, JSON, PDF
 
 
-def read_delimited(name: str, content: bytes, encoding: str | None) -> tuple[Grid, str, list[str]]:
-    """The cells, the separator between them, and notes."""
-    candidates = [encoding] if encoding else USUAL_ENCODINGS
-    matches = charset_normalizer.from_bytes(content, cp_isolation=candidates, threshold=ANY_MESS)
-    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)  # valid UTF-8 is UTF-8
-    text = str(match or "")
-    if match is None or len(CONTROL.findall(text[:1000])) > 20:
-        expected = f"text in {encoding}" if encoding else "text"
-        raise InputError(f"{name} is not readable as {expected}. Save it as CSV in UTF-8, xlsx or ods.")
-    notes = []
-    if match.encoding == "cp1252" and not encoding:
-        notes.append(f"Read {name} as Western European text. If letters look wrong, save it as UTF-8.")
-    del match, matches
-    if re.match(r"\s*(<[!?a-zA-Z][^,;\t\n]*>|[\[{]\s*[\[{\"]|%PDF)", text):
+def read_delimited(name: str, content: bytes, encoding: str | None) -> tuple[Grid, Origin]:
+    """The cells, and how they were read."""
+    text, used = decode(name, content, encoding)
+    if OTHER_FORMAT.match(text):
         raise InputError(f"{name} starts with {text[:12]!r}, so it is no table. Save it as CSV, xlsx or ods.")
     separator = find_separator(text[:SAMPLE_CHARACTERS])
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
+    notes = (note_on_guess(name, text),) if used and not encoding else ()
+    lines = io.TextIOWrapper(
+        io.BytesIO(text.encode()), "utf-8", newline=""
+    )  # StringIO is four times as large
     del text
-    return Grid.from_rows(name, _rows(name, lines, separator)), separator, notes
+    grid = Grid.from_rows(name, _rows(name, lines, separator))
+    return grid, Origin(about=About(name=name), separator=separator, encoding=used, notes=notes)
 
 
 def find_separator(sample: str) -> str:
@@ -85,22 +75,3 @@ def _rows(name: str, lines: Iterable[str], separator: str) -> Iterator[list[str]
             f"{name}, row {count + 1}: a quote is unmatched or a cell is too long ({error}). "
             'Close the quote, and write a quote inside quotes as "".'
         ) from None
-
-
-def write_csv(header: Sequence[object], rows: Iterable[Sequence[object]], separator: str = ",") -> str:
-    """CSV in which no text can run as a formula when a spreadsheet opens it. Numbers stay numbers."""
-    output = io.StringIO()
-    csv.writer(output, delimiter=separator).writerows(
-        [_harmless(cell) for cell in row] for row in chain([header], rows)
-    )
-    return output.getvalue()
-
-
-def _harmless(cell: object) -> object:
-    if isinstance(cell, int | float):
-        return cell
-    text = "" if cell is None else str(cell)
-    if PLAIN_NUMBER.fullmatch(text):
-        return text
-    # Where a spreadsheet expects semicolons or tabs, it starts a new cell at each, quoted or not.
-    return FORMULA_START.sub(r"\1'", text)

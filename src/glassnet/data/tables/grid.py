@@ -73,6 +73,17 @@ class Grid:
             raise InputError(f"{name} is empty. Expected a table with one row for each item.")
         return cls(tuple(blocks), np.array(numbers, np.int32), np.array(lengths, np.int32))
 
+    @classmethod
+    def from_columns(cls, name: str, columns: Iterable[list[str]]) -> "Grid":
+        """Tidy cells in columns of equal length, with no empty row."""
+        pieces, count = [], 0
+        for cells in columns:
+            count = len(cells)
+            pieces.append([JOINT.join(cells[at : at + BLOCK_ROWS]) for at in range(0, count, BLOCK_ROWS)])
+        check_size(name, count, len(pieces))
+        numbers = np.arange(1, count + 1, dtype=np.int32)
+        return cls(tuple(zip(*pieces, strict=True)), numbers, np.full(count, len(pieces), np.int32))
+
     def __len__(self) -> int:
         return len(self.lengths)
 

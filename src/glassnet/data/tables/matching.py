@@ -13,7 +13,7 @@ from glassnet.data.tables.grid import JOINT
 from glassnet.data.tables.numbers import Numbers
 from glassnet.data.tables.plan import find_name
 from glassnet.data.tables.reading import Reading
-from glassnet.data.tables.training import check_magnitudes, encode_target, gap_notes
+from glassnet.data.tables.training import check_magnitudes, encode_target, gap_notes, left_out_notes
 from glassnet.errors import InputError
 
 
@@ -94,30 +94,38 @@ def range_notes(preparation: Preparation, raw: Array) -> list[str]:
     return notes
 
 
-def read_items(source: str, reading: Reading, preparation: Preparation) -> Part:
-    """The rows that have a target, ready to be scored."""
-    raw, _ = read_inputs(source, reading, preparation)
-    names = match_columns(source, reading, preparation)
-    if preparation.columns and preparation.target_column not in names:
-        raise InputError(f"{source} lacks the target column {preparation.target_column}. Add it.")
-    inputs = {names[field.name] for field in preparation.fields}
-    rest = [name for name in reading.names if name not in inputs]
-    answers = [names[preparation.target_column]] if preparation.columns else rest
-    if len(answers) == 1 and preparation.columns and preparation.class_names:
-        values = _classes(source, reading.text(answers[0]), preparation)[:, None]
-    elif len(answers) == len(preparation.targets):
+def read_items(source: str, reading: Reading, preparation: Preparation) -> tuple[Part, list[str]]:
+    """The rows that have a target, ready to be scored, and notes."""
+    raw, notes = read_inputs(source, reading, preparation)
+    notes += range_notes(preparation, raw)
+    answers = [reading.text(name) for name in _target_columns(source, reading, preparation)]
+    one_per_output = len(answers) == len(preparation.targets)
+    if len(answers) == 1 and preparation.class_names and (preparation.columns or not one_per_output):
+        values = _classes(source, answers[0], preparation)[:, None]
+    elif one_per_output:
         pairs = zip(preparation.targets, answers, strict=True)
-        values = np.column_stack([read_field(source, field, reading.text(name), []) for field, name in pairs])
-    elif len(answers) == 1 and preparation.class_names:
-        values = _classes(source, reading.text(answers[0]), preparation)[:, None]
+        values = np.column_stack([read_field(source, field, text, []) for field, text in pairs])
     else:
         raise InputError(f"{source} has {len(answers)} target columns. Give {len(preparation.targets)}.")
-    rows = np.flatnonzero(~np.isnan(values).any(axis=1))
-    if not len(rows):
-        raise InputError(f"{source} has no value in {answers[0]}. Fill in the right answers.")
-    as_given = not preparation.columns and len(answers) == len(preparation.targets)
+    unanswered = np.isnan(values).any(axis=1)
+    if unanswered.all():
+        raise InputError(f"{source} has no value in {answers[0].name}. Fill in the right answers.")
+    notes += left_out_notes(listed([text.name for text in answers]), reading.row_numbers[unanswered])
+    rows = np.flatnonzero(~unanswered)
+    as_given = one_per_output and not preparation.columns
     targets = values[rows] if as_given else encode_target(preparation, values[rows, 0])
-    return build_part(preparation, raw[rows], targets, rows)
+    return build_part(preparation, raw[rows], targets, rows), notes
+
+
+def _target_columns(source: str, reading: Reading, preparation: Preparation) -> list[str]:
+    """The target's column. For a model that did not train on a table, all that are no inputs."""
+    names = match_columns(source, reading, preparation)
+    if not preparation.columns:
+        inputs = {names[field.name] for field in preparation.fields}
+        return [name for name in reading.names if name not in inputs]
+    if preparation.target_column not in names:
+        raise InputError(f"{source} lacks the target column {preparation.target_column}. Add it.")
+    return [names[preparation.target_column]]
 
 
 def _positions(text: ColumnCells, categories: tuple[str, ...]) -> tuple[Array, list[str]]:

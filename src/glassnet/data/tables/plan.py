@@ -72,10 +72,13 @@ def _last_usable(columns: dict[str, Column], notes: list[str]) -> str:
     last = list(columns)[-1]
     usable = [name for name, column in columns.items() if column.kind != "ignore"]
     if len(usable) < 2 or usable[-1] == last or columns[last].reason == "holds one value only":
-        notes.append(f"No target was named, so the last column, {last}, is predicted.")
-        return last
-    notes.append(f"No target was named, so the last usable column, {usable[-1]}, is predicted.")
-    return usable[-1]
+        name, which = last, "last"
+    else:
+        name, which = usable[-1], "last usable"
+    sparse = 2 * columns[name].gaps > len(columns[name].values)
+    doubt = " It is mostly empty: choose the target if another column is meant." if sparse else ""
+    notes.append(f"No target was named, so the {which} column, {name}, is predicted.{doubt}")
+    return name
 
 
 def _guess_task(reading: Reading, column: Column, kind_is_chosen: bool, notes: list[str]) -> Task:

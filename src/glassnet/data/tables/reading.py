@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
+
 from glassnet.data.options import ColumnKind
 from glassnet.data.tables.cells import OTHER_MARK, Mark, is_date
 from glassnet.data.tables.columns import SAMPLE_CELLS, Column, ColumnCells, guess_column
@@ -42,6 +44,14 @@ class Reading:
         if (name, kind) not in self._columns:
             self._columns[name, kind] = self._read(name, kind)
         return self._columns[name, kind]
+
+    def reuse(self, earlier: "Reading") -> None:
+        """Take over the columns that an edit has left as they were."""
+        same_rows = np.array_equal(self.row_numbers, earlier.row_numbers)
+        if same_rows and (self.decimal, self._usual_decimal) == (earlier.decimal, earlier._usual_decimal):
+            for (name, kind), column in list(earlier._columns.items()):
+                if name in self.positions and self.text(name).joined == earlier.text(name).joined:
+                    self._columns[name, kind] = column
 
     def _read(self, name: str, kind: ColumnKind | None) -> Column:
         if kind is None:

@@ -4,7 +4,6 @@ import hashlib
 import io
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
@@ -17,29 +16,17 @@ from glassnet.data.tables.delimited import read_delimited
 from glassnet.data.tables.grid import Grid
 from glassnet.data.tables.layout import MAX_TITLE_ROWS, find_layout
 from glassnet.data.tables.matching import read_items
+from glassnet.data.tables.origin import NO_CHOICES, Origin
 from glassnet.data.tables.plan import find_name, make_plan
 from glassnet.data.tables.preview import ColumnPreview, Preview
 from glassnet.data.tables.reading import Reading
 from glassnet.data.tables.training import default_share, prepare
 from glassnet.data.tables.workbook import read_workbook
 from glassnet.errors import InputError
-from glassnet.records import Record
 
 PREVIEW_ROWS = 20
-NO_CHOICES = DataOptions()
 OPTIONS = ("seed", "train_share", "items", "scaling", "shifts")
 OPTIONS_OF_READING = ("header", "skip_rows", "target", "task", "columns", "decimal")
-
-
-class Origin(Record):
-    """What is known of a table besides its cells."""
-
-    about: About
-    separator: str = ","
-    header: Literal[True] | None = None  # known to be the first row
-    sheets: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-    choices: DataOptions = NO_CHOICES  # made on import. Like `about`, they are no part of the hash
 
 
 class Table(Source):
@@ -47,7 +34,7 @@ class Table(Source):
 
     def __init__(self, grid: Grid, origin: Origin, readings: dict[object, Reading] | None = None) -> None:
         self.grid, self.origin = grid, origin
-        self.about, self.sheets, self.notes = origin.about, origin.sheets, origin.notes
+        self.about, self.notes = origin.about, origin.notes
         self._readings = readings or {}
         self.default_options = origin.choices.but(
             train_share=origin.choices.train_share or default_share(len(self)),
@@ -98,20 +85,6 @@ class Table(Source):
         """A range of the items as text. `Part.rows` counts in the same way."""
         return self.reading(options).cells(start, stop)
 
-    def with_rows(
-        self, start: int, stop: int, rows: Iterable[Sequence[object]], options: DataOptions = NO_CHOICES
-    ) -> "Table":
-        """A new table of the header and the items, with `rows` in place of those from `start` to `stop`.
-
-        As in a file, a row with nothing in it is no item.
-        """
-        reading = self.reading(options)
-        kept = [reading.names, *reading.cells(0, start), *rows, *reading.cells(stop, len(reading))]
-        edited = Table.from_rows(self.about.name, kept)
-        choices = self.origin.choices.but(header=None, skip_rows=None)
-        origin = edited.origin.but(about=self.about, separator=self.origin.separator, choices=choices)
-        return Table(edited.grid, origin)
-
     def preview(self, options: DataOptions = NO_CHOICES) -> Preview:
         """How the table would be read. Unlike `dataset`, this refuses nothing."""
         reading = self.reading(options)
@@ -150,13 +123,12 @@ class Table(Source):
         if plan.problems:
             raise InputError(f"{self.about.name}: {plan.problems[0]}")
         preparation, parts, notes = prepare(self.about.name, plan, options, reading.row_numbers)
-        if validation is not None:
-            parts["validation"] = validation.items_for(preparation)
         all_notes = (*self.notes, *plan.notes, *notes)
         return Dataset.assemble(self, options, preparation, parts, all_notes, validation)
 
-    def items_for(self, preparation: Preparation) -> Part:
-        return read_items(self.about.name, self.reading(self.options_for(preparation)), preparation)
+    def items_for(self, preparation: Preparation) -> tuple[Part, list[str]]:
+        part, notes = read_items(self.about.name, self.reading(self.options_for(preparation)), preparation)
+        return part, [*self.notes, *notes]
 
     def options_for(self, preparation: Preparation) -> DataOptions:
         """The options under which a model reads this table: the header is the row that names its inputs."""
@@ -204,11 +176,8 @@ def read_table(name: str, content: bytes, sheet: str | None = None, encoding: st
     `sheet` picks a workbook's sheet. `encoding` is for text that is neither Unicode nor Western European.
     """
     check_content(name, content)
-    about = About(name=name)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{name} is an old or password-protected workbook. Save it as plain xlsx or CSV.")
     if content.startswith(b"PK\x03\x04"):
-        grid, sheets, notes = read_workbook(name, content, sheet)
-        return Table(grid, Origin(about=about, sheets=tuple(sheets), notes=tuple(notes)))
-    grid, separator, notes = read_delimited(name, content, encoding)
-    return Table(grid, Origin(about=about, separator=separator, notes=tuple(notes)))
+        return Table(*read_workbook(name, content, sheet))
+    return Table(*read_delimited(name, content, encoding))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from glassnet.data.dataset import Part
-from glassnet.data.fitting import build_part, fit_fields, item_range, split_rows
+from glassnet.data.fitting import FEWEST_TO_SPLIT, build_part, fit_fields, item_range, split_rows
 from glassnet.data.limits import VALUES
 from glassnet.data.options import DataOptions
 from glassnet.data.preparation import Array, Field, Preparation
@@ -12,7 +12,6 @@ from glassnet.data.tables.plan import Plan
 from glassnet.errors import InputError
 
 TRAIN_SHARE = 0.7
-FEWEST_TO_SPLIT = 10
 LARGEST_INPUT = 1e30
 MAX_CATEGORIES = 50  # inputs for one column
 
@@ -88,6 +87,12 @@ def gap_notes(field: Field, values: Array) -> list[str]:
     return [f"{field.name}: filled {gaps:,} {'gap' if gaps == 1 else 'gaps'} with the training rows' {fill}."]
 
 
+def left_out_notes(target: str, row_numbers: Array) -> list[str]:
+    """Names the rows without a target, if there are any."""
+    rows = listed([str(number) for number in row_numbers])
+    return [f"Left out the rows that have no {target} ({len(row_numbers):,}): {rows}."] if rows else []
+
+
 def _take(raw: Array, rows: Array) -> Array:
     """Some rows, with each column still in one piece: fitting and encoding go column by column."""
     return raw.T.take(rows, axis=1).T
@@ -96,9 +101,7 @@ def _take(raw: Array, rows: Array) -> Array:
 def _split(plan: Plan, options: DataOptions, row_numbers: Array, notes: list[str]) -> dict[str, Array]:
     target = plan.target
     usable = np.flatnonzero(~np.isnan(target.values))
-    if target.gaps:
-        dropped = listed([str(number) for number in row_numbers[np.isnan(target.values)]])
-        notes.append(f"Left out the rows that have no {target.name} ({target.gaps:,}): {dropped}.")
+    notes += left_out_notes(target.name, row_numbers[np.isnan(target.values)])
     values = target.values[usable]
     if plan.task == "classification":
         strata = values.astype(np.intp)

@@ -5,14 +5,16 @@ from collections.abc import Iterable
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from glassnet.data.dataset import About
 from glassnet.data.tables.cells import text_of
 from glassnet.data.tables.grid import Grid
+from glassnet.data.tables.origin import Origin
 from glassnet.data.tables.workbook_size import check_workbook, damaged
 from glassnet.errors import InputError, require_choice
 
 
-def read_workbook(name: str, content: bytes, sheet: str | None) -> tuple[Grid, list[str], list[str]]:
-    """The cells of `sheet`, or else of the fullest visible one; the visible sheets' names; and notes."""
+def read_workbook(name: str, content: bytes, sheet: str | None) -> tuple[Grid, Origin]:
+    """The cells of `sheet`, or else of the fullest visible one, and how they were read."""
     check_workbook(name, content)
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
@@ -28,12 +30,13 @@ def read_workbook(name: str, content: bytes, sheet: str | None) -> tuple[Grid, l
             chosen = sheet or visible[0]
             if sheet is None and len(visible) > 1:
                 chosen = max(visible, key=lambda title: _filled_cells(book, title))
-            grid = Grid.from_rows(name, _rows(book, chosen))
+            grid = Grid.from_rows(f"The sheet {chosen!r} of {name}" if sheet else name, _rows(book, chosen))
     except CalamineError:
         raise damaged(name) from None
     others = ", ".join(repr(title) for title in visible if title != chosen)
-    note = f"Read the sheet {chosen!r}, the fullest. To use {others} instead, save that sheet on its own."
-    return grid, visible, [note] if others and not sheet else []
+    note = f"Read the sheet {chosen!r}, the fullest. To use {others} instead, choose that sheet."
+    notes = (note,) if others and not sheet else ()
+    return grid, Origin(about=About(name=name), sheets=tuple(visible), sheet=chosen, notes=notes)
 
 
 def _filled_cells(book: CalamineWorkbook, title: str) -> int:

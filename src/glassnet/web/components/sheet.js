@@ -12,12 +12,23 @@ export default defineComponent({
     selected: Number,
     selectable: Boolean,
     editable: Boolean,
+    renamable: Boolean,
   },
-  emits: ["choose", "edit", "remove", "add"],
+  emits: ["choose", "edit", "rename", "remove", "add"],
   template: `
     <div class="scroll-x item-sheet" :class="{ selectable, editable }" tabindex="0" role="group" :aria-label="label">
       <table class="grid-table">
-        <thead><tr><th>Item</th><th v-for="column in columns">{{ column.name }}</th><td v-if="editable"></td></tr></thead>
+        <thead><tr>
+          <th>Item</th>
+          <th v-for="(column, at) in columns">
+            <input v-if="renamable" class="entry" autocomplete="off" :aria-label="'Name of column ' + (at + 1)"
+              :data-cell="['name', at]" :value="typed.get(String(['name', at])) ?? column.name"
+              @input="typed.set(String(['name', at]), $event.target.value)" @change="$emit('rename', at, $event.target.value)"
+              @blur="typed.delete(String(['name', at]))" />
+            <template v-else>{{ column.name }}</template>
+          </th>
+          <td v-if="editable"></td>
+        </tr></thead>
         <tbody>
           <tr v-for="row in rows" :key="row.id" :class="{ wrong: row.wrong, selected: row.id === selected }"
             @click="selectable && !editable && $emit('choose', row.id)">

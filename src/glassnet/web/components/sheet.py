@@ -16,8 +16,8 @@ class Sheet(Element, component="sheet.js"):
     """One component for all the cells, so that turning a page is quick.
 
     Props: `label`, `columns` (each a `name`, and optionally `options`), `rows` (each `id`, `name`, `cells`, and
-    optionally `picture`, `wrong`, `faults`, `fresh`), `selected` (an id), `selectable`, `editable`.
-    Emits `choose` (id), `edit` (id, column, text), `remove` (id) and `add`.
+    optionally `picture`, `wrong`, `faults`, `fresh`), `selected` (an id), `selectable`, `editable`, `renamable`.
+    Emits `choose` (id), `edit` (id, column, text), `rename` (column, text), `remove` (id) and `add`.
     """
 
     def __init__(self, label: str, **props: Any) -> None:

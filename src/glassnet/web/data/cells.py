@@ -10,7 +10,7 @@ from glassnet.data.dataset import PART_NAMES
 from glassnet.data.editing import Editable
 from glassnet.data.items import ItemSet
 from glassnet.data.layout import LARGEST_NUMBER
-from glassnet.data.tables import Table
+from glassnet.data.tables import Table, editing
 from glassnet.errors import InputError, require_choice
 from glassnet.web.components.control import parse_number
 from glassnet.web.components.sheet import picture_of
@@ -33,15 +33,10 @@ class TableCells:
 
     def with_row(self, row: int, cells: Sequence[str]) -> Table:
         """In place of item `row`, or after the last."""
-        edited = self.source.with_rows(row, row + 1, [cells], self.source.origin.choices)
-        if len(edited) < max(len(self.source), row + 1):
-            raise InputError(
-                f"Item {row + 1} would be read as an empty row, a total or a remark. Fill in more of it."
-            )
-        return edited
+        return editing.with_row(self.source, row, cells)
 
     def without(self, row: int) -> Table:
-        return self.source.with_rows(row, row + 1, [], self.source.origin.choices)
+        return editing.without_row(self.source, row)
 
 
 @dataclass(frozen=True)

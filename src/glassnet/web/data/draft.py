@@ -5,10 +5,12 @@ from typing import Any
 
 from glassnet.data.editing import Editable, described
 from glassnet.data.items import ItemSet
-from glassnet.data.tables import Preview, Table
+from glassnet.data.tables import Preview, Table, read_table
+from glassnet.data.tables.editing import with_column_name
 from glassnet.errors import InputError
 from glassnet.service.datasets import DatasetEntry, Datasets
 from glassnet.service.names import clean_name
+from glassnet.service.reading import read_apart
 from glassnet.web.data.cells import cells_of
 
 
@@ -18,7 +20,7 @@ class Draft:
 
     source: Editable
     stored: DatasetEntry | None = None  # the version that was opened
-    workbook: tuple[str, bytes] | None = None  # the uploaded file, if another sheet of it may be chosen
+    file: tuple[str, bytes] | None = None  # as uploaded, if another sheet or encoding may be chosen
     typed: dict[int, list[str]] = field(default_factory=dict)  # rows that are not valid yet, by item
     faults: dict[int, str] = field(default_factory=dict)  # what is wrong with those
     new_row: dict[int, str] = field(default_factory=dict)  # by column
@@ -33,6 +35,11 @@ class Draft:
     @property
     def items(self) -> ItemSet:
         assert isinstance(self.source, ItemSet)
+        return self.source
+
+    @property
+    def table(self) -> Table:
+        assert isinstance(self.source, Table)
         return self.source
 
     def change(self, source: Editable) -> None:
@@ -55,6 +62,25 @@ class Draft:
 
     def _is_choice(self, column: int) -> bool:
         return "options" in cells_of(self.source).columns()[column]
+
+    # Tables
+
+    def choose(self, **changes: object) -> None:
+        """Change some of the options under which the table is read."""
+        self.check_rows()
+        self.change(self.table.but(choices=self.table.origin.choices.but(**changes)))
+
+    def read_again(self, sheet: str | None = None, encoding: str | None = None) -> None:
+        """Start over from the uploaded file."""
+        assert self.file is not None
+        name, content = self.file
+        table = read_apart(len(content), read_table, name, content, sheet, encoding)
+        self.change(table.but(about=self.source.about))
+        self.typed, self.faults, self.new_row = {}, {}, {}
+
+    def rename_column(self, column: int, name: str) -> None:
+        if column in range(len(self.table.header)):
+            self.change(with_column_name(self.table, column, name))
 
     # Rows
 

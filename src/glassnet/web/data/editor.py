@@ -3,8 +3,8 @@
 from functools import partial
 
 from glassnet.data.options import DataOptions
-from glassnet.data.tables import Preview, Table, read_table
-from glassnet.service.reading import read_apart
+from glassnet.data.tables import Preview, Table
+from glassnet.data.tables.encodings import ENCODINGS
 from glassnet.web.components.control import Control, choice, entry, switch
 from glassnet.web.components.typing import Leaving, Typing
 from glassnet.web.data.attributes import Attributes
@@ -23,7 +23,7 @@ class Editor:
         self.page, self.draft, self.logged_in = page, draft, logged_in
         self.json: str | None = None  # the first text of the JSON view, while that is open
         self.field: Typing | None = None
-        self.refusal = self.destination = self.sheet = ""
+        self.refusal = self.destination = ""
         self.saving = False
 
     def build(self) -> None:
@@ -42,7 +42,7 @@ class Editor:
             self._about()
         with box("card stack"):
             if isinstance(draft.source, Table):
-                self._table(draft.source)
+                self._table()
             else:
                 for note in draft.source.notes:
                     text(note, "note small")
@@ -92,35 +92,37 @@ class Editor:
 
     # A table
 
-    def _table(self, first: Table) -> None:
+    def _table(self) -> None:
         draft = self.draft
 
         def current() -> tuple[Preview, DataOptions]:
             assert draft.preview is not None
             return draft.preview, draft.source.default_options
 
-        def put(**changes: object) -> None:
-            draft.check_rows()
-            assert isinstance(draft.source, Table)
-            draft.change(draft.source.but(choices=draft.source.origin.choices.but(**changes)))
-
-        def read_sheet(sheet: str) -> None:
-            assert draft.workbook is not None
-            name, content = draft.workbook
-            draft.change(
-                read_apart(len(content), read_table, name, content, sheet or None).but(
-                    about=draft.source.about
-                )
-            )
-            self.sheet, draft.typed, draft.faults, draft.new_row = sheet, {}, {}, {}
-
-        if draft.workbook and len(first.sheets) > 1:
-            sheets = {"": "The fullest"} | {name: name for name in first.sheets}
-            with box("pairs"):
-                help = "Choosing another sheet starts the preview anew."
-                choice("Sheet", sheets, lambda: self.sheet, read_sheet, help=help)
-        table_choices(self.page, current, put)
+        if draft.file:
+            with box("pairs table-choices"):
+                (self._sheet if draft.table.origin.sheets else self._encoding)()
+        table_choices(self.page, current, draft.choose)
         item_editor(self.page, draft)
+
+    def _sheet(self) -> None:
+        origin = self.draft.table.origin
+        choice(
+            "Sheet",
+            {name: name for name in origin.sheets},
+            lambda: self.draft.table.origin.sheet or "",
+            lambda sheet: self.draft.read_again(sheet=sheet),
+            help="Choosing another sheet starts the preview anew.",
+        )
+
+    def _encoding(self) -> None:
+        choice(
+            "Encoding",
+            ENCODINGS,
+            lambda: self.draft.table.origin.encoding or "",
+            lambda encoding: self.draft.read_again(encoding=encoding),
+            help="If letters look wrong, choose the file's alphabet. That starts the preview anew.",
+        )
 
     # A list of items
 

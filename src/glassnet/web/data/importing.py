@@ -50,8 +50,8 @@ def ways_in(page: Page, edit: Edit) -> None:
                 page, source, PurePath(source.about.name).stem if isinstance(source, Table) else None
             )
             if len(sources) == 1:
-                workbook = isinstance(own, Table) and len(own.sheets) > 1
-                return Draft(own, workbook=next(iter(files.items())) if workbook else None)
+                has_choices = isinstance(own, Table) and (own.origin.encoding or own.origin.sheets[1:])
+                return Draft(own, file=next(iter(files.items())) if has_choices else None)
             page.services.datasets.save(page.token, None, own)
         return None
 

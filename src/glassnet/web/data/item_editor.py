@@ -63,13 +63,14 @@ def _sheet(page: Page, draft: Draft, pager: Pager, helper: VectorHelper | None) 
         if helper:
             helper.selected = None
 
-    sheet = Sheet("Items", editable=True, selectable=helper is not None)
+    sheet = Sheet("Items", editable=True, selectable=helper is not None, renamable=draft.preview is not None)
     page.watch(
         lambda: (draft.source, pager.shown, draft.typed, draft.new_row),
         lambda _: sheet.props.update(props()),
         sheet,
     )
     page.on(sheet, "edit", draft.type_in)
+    page.on(sheet, "rename", draft.rename_column)
     page.on(sheet, "add", add)
     page.on(sheet, "remove", remove)
     if helper:

@@ -13,12 +13,14 @@ from nicegui import background_tasks
 from glassnet.data.bundled import BUNDLED, bundled
 from glassnet.data.dataset import Dataset
 from glassnet.data.preparation import Preparation
+from glassnet.data.tables import Table
 from glassnet.data.tables.plan import find_name
 from glassnet.errors import InputError
 from glassnet.experiment.model import PICTURE_SUFFIXES, Model
 from glassnet.experiment.score import baseline
 from glassnet.insight.answer_files import answers_csv, questions_in, questions_in_pictures
 from glassnet.insight.answers import Answers, Questions
+from glassnet.service.live.view import Probe
 from glassnet.service.reading import read_uploads
 from glassnet.web.components.control import choice
 from glassnet.web.components.upload import Upload
@@ -53,7 +55,7 @@ class Predicting:
 
     def __init__(self, lab: Lab) -> None:
         self.lab = lab
-        self.view = AnswersView(lab, lab.bench.try_input)
+        self.view = AnswersView(lab, self._try_item)
         self.offered: dict[str, str] = {}  # key -> title
         self.offered_for: object = None
         self.key = ""  # which of them is on show
@@ -85,6 +87,10 @@ class Predicting:
             lambda _: self._update_soon(),
             panel,
         )
+
+    def _try_item(self, probe: Probe) -> None:
+        self.lab.bench.try_input(probe)
+        self.lab.client.run_javascript('glassnet.reveal(".part.result")')
 
     def _chooser(self) -> None:
         choice(
@@ -119,9 +125,11 @@ class Predicting:
 
     def _read_files(self, files: Files) -> None:
         ask: Callable[[Model], Questions]
+        trained_on = self.lab.data.source
+        encoding = trained_on.origin.encoding if isinstance(trained_on, Table) else None
         if all(name.lower().endswith(PICTURE_SUFFIXES) for name in files):
             ask = partial(questions_in_pictures, files=files)
-        elif len(sources := read_uploads(files)) == 1:
+        elif len(sources := read_uploads(files, encoding)) == 1:
             ask = partial(questions_in, source=sources[0])
         else:
             raise InputError(f"These are {len(sources)} datasets. Choose one, or several pictures.")

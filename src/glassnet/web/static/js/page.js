@@ -22,6 +22,13 @@ function toast(text, kind) {
   setTimeout(() => note.remove(), 3000 + 50 * text.length);
 }
 
+/** Where the parts are stacked, scroll one into view. @param {string} selector */
+function reveal(selector) {
+  if (!matchMedia("(max-width: 1100px)").matches) return;
+  const behavior = matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth";
+  document.querySelector(selector)?.scrollIntoView({ block: "nearest", behavior });
+}
+
 function switchTheme() {
   const theme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
   document.documentElement.dataset.theme = theme;
@@ -73,4 +80,4 @@ new MutationObserver(() => {
   }
 }).observe(document.body, { childList: true, subtree: true });
 
-Object.assign(window, { glassnet: { leave, toast, switchTheme } });
+Object.assign(window, { glassnet: { leave, toast, reveal, switchTheme } });
