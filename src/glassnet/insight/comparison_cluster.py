@@ -42,7 +42,7 @@ def _connect(address: str) -> Any:
     try:
         import distributed
     except ImportError:
-        raise InputError("A scheduler needs Dask. Install it with: pip install 'glassnet[dask]'") from None
+        raise InputError('A scheduler needs Dask. Install it with: pip install "dask[distributed]"') from None
     connect: Any = distributed.Client
     try:
         client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -103,7 +103,9 @@ def _engine_for(url: str | URL) -> Engine:
             connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
         )
     except ModuleNotFoundError:
-        raise InputError('PostgreSQL needs its driver. Install it with: pip install ".[postgres]"') from None
+        raise InputError(
+            'PostgreSQL needs its driver. Install it with: pip install "psycopg[binary]"'
+        ) from None
 
 
 def _json(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""Three decorators that turn annotated Python into machine code, and the cache that keeps it.
+"""Three decorators that turn annotated Python into machine code.
 
     @kernel   Numba compiles it once, on its own. Python and kernels can call it. It runs without the GIL.
     @inline   Numba compiles it into each kernel that calls it.
@@ -7,25 +7,21 @@
 Every kernel has one signature, taken from its annotations, so no network or setting compiles anything new.
 """
 
-import contextlib
 import ctypes
 import functools
-import hashlib
-import os
 import threading
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import llvmlite.binding
 import llvmlite.ir
 import numba
 import numpy as np
-import platformdirs
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin, register_jitable
 
 from glassnet.engine.kernels import emit
+from glassnet.engine.kernels.cache import cache_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 Report = Callable[[float, str], None]
@@ -138,27 +134,11 @@ def kernel(function: F) -> F:
     return cast(F, entry)
 
 
-@functools.cache
-def _cache_folder() -> str:
-    """Named after all of the engine's source, because Numba notices edits to a kernel's own file only.
-
-    Empty if it cannot be written. Then every start compiles.
-    """
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(path.read_bytes())
-    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("glassnet")
-    folder = Path(root, "engine", digest.hexdigest()[:16])
-    with contextlib.suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return str(folder) if os.access(folder, os.W_OK) else ""
-
-
 def _load(function: Callable[..., Any]) -> None:
     config: Any = numba.config
-    others_folder, config.CACHE_DIR = config.CACHE_DIR, _cache_folder()
+    others_folder, config.CACHE_DIR = config.CACHE_DIR, cache_folder()
     try:
-        compiled: Any = numba.cfunc(_signature(function), cache=bool(_cache_folder()), **_OPTIONS)(function)
+        compiled: Any = numba.cfunc(_signature(function), cache=bool(cache_folder()), **_OPTIONS)(function)
     finally:
         config.CACHE_DIR = others_folder
     llvmlite.binding.add_symbol(_symbol(function), compiled.address)
