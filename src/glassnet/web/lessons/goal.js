@@ -16,7 +16,9 @@ function bringIntoView(part, focus = false) {
     const target = rule ?? document.querySelector(PARTS[part]);
     const sheet = matchMedia("(max-width: 1100px)").matches;
     target?.scrollIntoView({ block: sheet ? "start" : "nearest", behavior: "smooth" });
-    const first = [...(target?.querySelectorAll("button, input, select") ?? [])].find((control) => control.checkVisibility());
+    const first = [...(target?.querySelectorAll("button, input, select") ?? [])].find((control) =>
+      control.checkVisibility(),
+    );
     if (focus && first instanceof HTMLElement) first.focus({ preventScroll: true });
   }, 400);
 }
@@ -41,10 +43,13 @@ export default defineComponent({
   setup(props, { emit }) {
     const rows = shallowRef([]);
     const met = shallowRef(false);
-    useFeed(() => /** @type {any} */ (props.ask), (goal) => {
-      rows.value = goal.rows;
-      met.value = goal.met;
-    });
+    useFeed(
+      () => /** @type {any} */ (props.ask),
+      (goal) => {
+        rows.value = goal.rows;
+        met.value = goal.met;
+      },
+    );
     watch(met, (isMet) => isMet && emit("reached"));
     watch(met, () => props.look === "tabs" && bringIntoView("tabs"), { once: true }); // results have made it taller
     onMounted(() => props.look && bringIntoView(props.look));
