@@ -7,13 +7,14 @@ import asyncio
 import random
 import sys
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 
 import numpy as np
 import psutil
 
 from benchmarks.student import Student
+from benchmarks.tables import make_csv
 from tests.browsing import chromium
 from tests.serving import Server, serving
 
@@ -42,28 +43,29 @@ async def play(students: list[Student]) -> None:
     await asyncio.gather(*(student.press("Play") for student in students))
 
 
-async def observe(server: Server, students: list[Student], seconds: float) -> str:
-    """Each student changes the learning rate about every ten seconds."""
+async def observe(server: Server, students: list[Student], meanwhile: Awaitable[object]) -> str:
+    """Until `meanwhile` is done, each student changes the learning rate about every ten seconds."""
 
     async def fiddle(student: Student) -> list[float]:
         waits: list[float] = []
-        while (left := end - time.perf_counter()) > 0:
-            await asyncio.sleep(min(left, random.uniform(0, 20)))
-            if time.perf_counter() < end:
-                waits.append(await student.set_rate(f"0.0{random.randrange(100, 300)}1"))
+        student.longest_gap = 0.0
+        while not (await asyncio.wait([going_on], timeout=random.expovariate(1 / 10)))[0]:
+            waits.append(await student.set_rate(f"0.0{random.randrange(100, 300)}1"))
         return waits
 
     process = psutil.Process(server.process.pid)
     process.cpu_percent()
     before = np.array([(s.frames, s.received_bytes, s.epoch) for s in students])
-    end = time.perf_counter() + seconds
+    began, going_on = time.perf_counter(), asyncio.ensure_future(meanwhile)
     waits = np.concatenate(await asyncio.gather(*map(fiddle, students))) * 1000
-    taken = time.perf_counter() - end + seconds
+    await going_on
+    taken = time.perf_counter() - began
     frames, received, epochs = (
         np.array([(s.frames, s.received_bytes, s.epoch) for s in students]) - before
     ).T / taken
     return (
         f"frames/s {np.median(frames):.1f} (least {frames.min():.1f}), epochs/s {np.median(epochs):.0f}, "
+        f"longest gap {1000 * max(s.longest_gap for s in students):.0f} ms, "
         f"control {np.median(waits):.0f} ms (95th percentile {np.percentile(waits, 95):.0f}), "
         f"{received.sum() * 8e-6:.1f} Mbit/s, {megabytes(server):.0f} MB, server CPU {process.cpu_percent():.0f}%"
     )
@@ -73,7 +75,7 @@ async def planes(server: Server, assets: list[str]) -> None:
     async with a_class(server, 120, PLANES) as students:
         await play(students)
         await asyncio.sleep(6)
-        print("120 students:", await observe(server, students, 15))
+        print("120 students:", await observe(server, students, asyncio.sleep(15)))
 
 
 async def arrivals(server: Server, assets: list[str]) -> None:
@@ -99,11 +101,55 @@ async def mnist(server: Server, assets: list[str]) -> None:
         )
 
 
-async def neighbour(server: Server, assets: list[str]) -> None:
-    async with a_class(server, 60, PLANES) as students, a_class(server, 1, [HUGE]) as giant:
-        await play(students + giant)
+@asynccontextmanager
+async def a_class_at_work(server: Server) -> AsyncIterator[list[Student]]:
+    async with a_class(server, 60, PLANES) as students:
+        await play(students)
         await asyncio.sleep(2)
-        print("60 students beside one with 2.7 million weights:", await observe(server, students, 10))
+        yield students
+
+
+async def neighbour_none(server: Server, assets: list[str]) -> None:
+    async with a_class_at_work(server) as students:
+        print("60 students by themselves:", await observe(server, students, asyncio.sleep(8)))
+
+
+async def neighbour_network(server: Server, assets: list[str]) -> None:
+    async def train_a_giant() -> None:
+        async with a_class(server, 1, [HUGE]) as (giant,):
+            await giant.press("Play")
+            await asyncio.sleep(8)
+            await giant.until(lambda: giant.epoch)
+
+    async with a_class_at_work(server) as students:
+        print("60 students beside 2.7 million weights:", await observe(server, students, train_a_giant()))
+
+
+async def neighbour_comparison(server: Server, assets: list[str]) -> None:
+    async def compare() -> None:
+        async with a_class(server, 1, ["data=mnist"]) as (rival,):
+            await rival.press("Runs")
+            await rival.until(lambda: rival.shows("Many seeds"))
+            await rival.press("Many seeds")
+            await rival.until(lambda: rival.shows("Compare"))
+            for label, value in (("Values", "32; 128; 512; 512,256"), ("Seeds", "20"), ("Epochs", "10")):
+                await rival.fill_in(label, value)
+            await rival.press("Compare")
+            await asyncio.sleep(8)
+            assert rival.shows("of 80 runs"), "The comparison did not start"
+
+    async with a_class_at_work(server) as students:
+        print("60 students beside a comparison of 80 runs:", await observe(server, students, compare()))
+
+
+async def neighbour_upload(server: Server, assets: list[str]) -> None:
+    content, uploader = make_csv(535_000, "plain"), Student(server.url, "")
+    async with a_class_at_work(server) as students:
+        began = time.perf_counter()
+        figures = await observe(server, students, uploader.bring_table(content))
+        taken = time.perf_counter() - began
+        print(f"60 students beside a CSV of {len(content) / 1e6:.0f} MB, in the Lab after {taken:.0f} s:", figures)
+        await uploader.leave()
 
 
 async def drop(server: Server, assets: list[str]) -> None:
@@ -128,7 +174,7 @@ async def soak(server: Server, assets: list[str]) -> None:
     async with a_class(server, 120, PLANES) as students:
         await play(students)
         for minute in range(1, 11):
-            print(f"Minute {minute}:", await observe(server, students, 58), flush=True)
+            print(f"Minute {minute}:", await observe(server, students, asyncio.sleep(58)), flush=True)
             for place in random.sample(range(len(students)), 12):
                 await students[place].leave()
                 students[place] = Student(server.url, students[place].fragment)
@@ -136,7 +182,8 @@ async def soak(server: Server, assets: list[str]) -> None:
                 await students[place].press("Play")
 
 
-SCENES = {scene.__name__: scene for scene in (planes, arrivals, mnist, neighbour, drop, soak)}
+NEIGHBOURS = (neighbour_none, neighbour_network, neighbour_comparison, neighbour_upload)
+SCENES = {scene.__name__: scene for scene in (planes, arrivals, mnist, *NEIGHBOURS, drop, soak)}
 
 
 def files_of_a_visit(server: Server) -> list[str]:
@@ -151,7 +198,9 @@ def files_of_a_visit(server: Server) -> list[str]:
 
 def main() -> None:
     random.seed(0)
-    for name in sys.argv[1:] or [name for name in SCENES if name != "soak"]:
+    wishes = tuple(sys.argv[1:] or SCENES.keys() - {"soak"})
+    names = [name for name in SCENES if name.startswith(wishes)]  # so `neighbour` stands for all four
+    for name in names or sys.exit(f"Choose from these scenes: {', '.join(SCENES)}."):
         with serving() as server:
             asyncio.run(SCENES[name](server, files_of_a_visit(server) if name == "arrivals" else []))
             assert "Traceback" not in server.log, server.log

@@ -1,6 +1,7 @@
 """A simulated student: the same requests, events and frames as a browser in the Lab, with nothing drawn."""
 
 import asyncio
+import io
 import json
 import re
 import struct
@@ -31,21 +32,27 @@ class Student:
         self.elements: dict[str, dict[str, Any]] = {}
         self.frames = self.received_bytes = self.edits_seen = 0
         self.epoch = 0
+        self.last_frame = self.longest_gap = 0.0  # in seconds
         self.header = b"{}"  # of the latest frame with scores
         self.stalled = False  # a stalled tab paints nothing, so it acknowledges nothing
         self._next_message = 0
         self._news = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
 
-    async def arrive(self, assets: list[str] | None = None) -> float:
-        """Load the page and its files, and open both sockets. Returns the seconds until the first frame."""
-        began = time.perf_counter()
-        page = await (await self.session.get("/")).text()
+    async def open_page(self, address: str, assets: list[str] | None = None) -> None:
+        """Load a page and its files, and open its socket."""
+        page = await (await self.session.get(address)).text()
         for path in assets or []:
             await (await self.session.get(path, auto_decompress=False)).read()
         self.elements = json.loads(re.findall(r"String\.raw`(.*?)`", page)[0])
         self._client = re.findall(r"client_id['\"]: ['\"]([\w-]+)", page)[0]
+        self._next_message = 0
         await self.connect_page()
+
+    async def arrive(self, assets: list[str] | None = None, address: str = "/") -> float:
+        """Open the Lab, with both sockets. Returns the seconds until the first frame."""
+        began = time.perf_counter()
+        await self.open_page(address, assets)
         await self.send(
             self.find(remembered=True),
             "arrive",
@@ -97,7 +104,8 @@ class Student:
         count = 0
         async for message in self._socket:
             header = message.data[4 : 4 + struct.unpack_from("<I", message.data)[0]]
-            self.frames, count = self.frames + 1, count + 1
+            self.frames, count, now = self.frames + 1, count + 1, time.perf_counter()
+            self.last_frame, self.longest_gap = now, max(self.longest_gap, now - self.last_frame)
             self.received_bytes += len(message.data)
             self.edits_seen += b'"shape"' in header
             if b'"scores"' in header:
@@ -133,6 +141,27 @@ class Student:
 
     async def press(self, text: str) -> None:
         await self.send(self.find(text), "click")
+
+    def shows(self, text: str) -> bool:
+        return any(text in element.get("text", "") for element in self.elements.values())
+
+    async def fill_in(self, label: str, value: str) -> None:
+        await self.send(self.find(label=label), "commit", value)
+
+    async def bring_table(self, content: bytes) -> None:
+        """Import a file on the Data page, store it, and go on to the Lab with it."""
+        await self.open_page("/data")
+        address = self.elements[self.find(label="Import a file")]["props"]["address"]
+        form = aiohttp.FormData()
+        form.add_field("file", io.BytesIO(content), filename="table.csv")
+        answer = await self.session.post(address, data=form)
+        assert answer.ok, await answer.text()
+        await self.until(lambda: self.shows("Save and train"))
+        leaving = self.find(destination="")
+        await self.press("Save and train")
+        await self.until(lambda: self.elements[leaving]["props"]["destination"], 180)
+        await self._page.close()
+        await self.arrive(address=self.elements[leaving]["props"]["destination"])
 
     async def set_rate(self, rate: str) -> float:
         """Returns the seconds until both the control and the drawings have the new value."""
