@@ -7,8 +7,9 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -48,6 +49,16 @@ class Server:
     def log(self):
         """All that the server has printed."""
         return self.log_file.read_text(encoding="utf-8", errors="replace")
+
+    @cached_property
+    def cookie(self):
+        """What signs and reads this server's tokens."""
+        from glassnet.service.config import Config
+        from glassnet.service.services import Services
+        from glassnet.web.cookie import Cookie
+
+        with closing(Services(Config(data_dir=self.data_dir))) as services:
+            return Cookie(services.secret())
 
     def is_ready(self):
         assert self.process.poll() is None, f"The server stopped:\n{self.log}"
@@ -100,10 +111,10 @@ def serving(*options, data_dir=None, port=0, wait=True, env=None, command=("-m",
             server.stop()
 
 
-def frames_reach(server, token, bench):
-    """Whether the frame socket of that workbench answers this token."""
-    address, cookie = f"ws://127.0.0.1:{server.port}/frames/{bench}", {"Cookie": f"glassnet={token}"}
-    with connect(address, origin=server.url, additional_headers=cookie, proxy=None) as socket:
+def frames_reach(server, cookie, bench):
+    """Whether the frame socket of that workbench answers this cookie, given as name=value."""
+    address = f"ws://127.0.0.1:{server.port}/frames/{bench}"
+    with connect(address, origin=server.url, additional_headers={"Cookie": cookie}, proxy=None) as socket:
         try:
             socket.send(json.dumps({"watch": {"1": {"feed": "clock"}}}))
             return b"epoch" in socket.recv(20)

@@ -40,6 +40,14 @@ def test_a_backup_taken_amid_saves_restores_one_consistent_moment(services, make
     assert [path.name for path in tmp_path.glob("backup*")] == ["backup"]
 
 
+def test_the_secret_is_one_installs_own_and_moves_with_its_backup(services, make_services, tmp_path):
+    elsewhere = make_services(data_dir=tmp_path / "elsewhere", database_url=None)
+    assert services.secret() == make_services().secret() != elsewhere.secret()
+    back_up(services.database, tmp_path / "backup")
+    restore(elsewhere.database, tmp_path / "backup")
+    assert elsewhere.secret() == services.secret()
+
+
 def test_nothing_is_overwritten_unasked(services, tmp_path):
     file = tmp_path / "backup"
     register(services, "Ada")

@@ -63,8 +63,8 @@ def finds_its_process(browser):
 
 
 def holds_run(server, lab):
-    [token] = [cookie["value"] for cookie in lab.context.cookies() if cookie["name"] == "glassnet"]
-    return frames_reach(server, token, lab.evaluate("sessionStorage.bench"))
+    cookies = "; ".join(f"{cookie['name']}={cookie['value']}" for cookie in lab.context.cookies())
+    return frames_reach(server, cookies, lab.evaluate("sessionStorage.bench"))
 
 
 def test_students_stay_with_one_process_and_go_on_when_it_is_killed(tmp_path, postgres_url, visit):

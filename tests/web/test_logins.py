@@ -28,7 +28,8 @@ def teacher(site):
 
 def visit_as(visit, site, token, path):
     page = visit("/health")
-    page.context.add_cookies([{"name": "glassnet", "value": token, "url": site.url}])
+    name, value = site.cookie.holding(token).split("=")
+    page.context.add_cookies([{"name": name, "value": value, "url": site.url}])
     page.goto(path)
     return page
 
@@ -53,8 +54,10 @@ def test_a_guests_open_run_follows_them_in_and_goes_when_they_leave(visit):
     enter(elsewhere, "Log in", name, "wrong password")
     expect(elsewhere.get_by_role("alert")).to_contain_text("is wrong")
     elsewhere.complaints.remove(next(line for line in elsewhere.complaints if "403" in line))
+    elsewhere.get_by_label("Stay logged in").check()
     type_in(elsewhere, "Password", PASSWORD)
     expect(elsewhere.get_by_text("epoch 1")).to_be_visible()
+    assert [page.context.cookies()[0]["expires"] > 0 for page in (lab, elsewhere)] == [False, True]
 
     press(library, "Change password")
     field(library, "Current password").fill(PASSWORD)
@@ -77,7 +80,7 @@ def test_a_guests_open_run_follows_them_in_and_goes_when_they_leave(visit):
 def page_socket_admits(site, token, client):
     query = f"EIO=4&transport=websocket&implicit_handshake=true&client_id={client}&tab_id=t&document_id=d"
     address = f"ws://127.0.0.1:{site.port}/_nicegui_ws/socket.io/?{query}"
-    cookie = {"Cookie": f"glassnet={token}"}
+    cookie = {"Cookie": site.cookie.holding(token)}
     with connect(address, origin=site.url, additional_headers=cookie, proxy=None) as socket:
         socket.recv(20)
         socket.send("40")  # Socket.IO's "connect", which it answers with 40, or refuses with 44
@@ -85,7 +88,7 @@ def page_socket_admits(site, token, client):
 
 
 def fetch(site, token, path):
-    headers = {"Cookie": f"glassnet={token}", "Accept": "text/html"}
+    headers = {"Cookie": site.cookie.holding(token), "Accept": "text/html"}
     return httpx.get(site.url + path, headers=headers, trust_env=False)
 
 
@@ -116,7 +119,7 @@ def test_pages_downloads_and_sockets_as_owner_other_user_and_guest(visit, site, 
         assert "Secret data" in fetch(site, token, f"/report/{link}").text
         assert fetch(site, token, f"/report/{saved}").status_code == 404
         assert fetch(site, token, download).status_code == (200 if mine else 404)
-        assert frames_reach(site, token, bench) == mine
+        assert frames_reach(site, site.cookie.holding(token), bench) == mine
         unclaimed = re.search(r"client_id\W+([0-9a-f-]{36})", fetch(site, owner, "/library").text)[1]
         assert page_socket_admits(site, token, unclaimed) == mine
     for token in strangers:
@@ -129,7 +132,7 @@ def test_pages_downloads_and_sockets_as_owner_other_user_and_guest(visit, site, 
     teacher.admin.reset_password(name)
     expect(library.get_by_text("You are a guest")).to_be_visible()
     expect(epoch(lab)).to_have_text("0")
-    assert not frames_reach(site, owner, bench)
+    assert not frames_reach(site, site.cookie.holding(owner), bench)
     assert "Secret data" not in fetch(site, owner, "/library").text + lab.content() + library.content()
 
 

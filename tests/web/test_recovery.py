@@ -48,10 +48,10 @@ def test_a_full_disk_is_said_and_saving_goes_on_once_there_is_room(visit):
         process.rlimit(psutil.RLIMIT_FSIZE, roomy)
         press(page, "Save")
         expect(warning).to_have_count(0)
-        [cookie] = page.context.cookies()
+        token = server.cookie.token_in({each["name"]: each["value"] for each in page.context.cookies()})
         with closing(Services(Config(data_dir=server.data_dir))) as services:
             for works in (services.experiments, services.drafts):
-                assert [entry.summary["epoch"] for entry in works.list(cookie["value"])] == [1]
+                assert [entry.summary["epoch"] for entry in works.list(token)] == [1]
 
 
 FAULTY = """

@@ -14,6 +14,8 @@ import pytest
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from glassnet.service.identity import new_token
+from glassnet.web.cookie import Cookie
 from tests.serving import SOURCE, environment, serving
 from tests.stores import PASSWORD
 
@@ -39,17 +41,27 @@ def browser(server):
 def test_the_cookie_is_set_once_and_hidden_from_scripts(browser):
     assert not any("set-cookie" in browser.get(path).headers for path in ("/health", "/static/icon.svg"))
     cookie = browser.get("/", headers=HTML).headers["set-cookie"]
-    assert re.fullmatch(r"glassnet=[\w-]{43}; Path=/; Max-Age=\d+; HttpOnly; SameSite=Lax", cookie)
+    assert re.fullmatch(
+        r"glassnet-\w{8}=[\w-]{43}\.[\w-]{43}; Path=/; Max-Age=\d+; HttpOnly; SameSite=Lax", cookie
+    )
     assert "set-cookie" not in browser.get("/", headers=HTML).headers
-    assert "set-cookie" in browser.get("/", headers={"Cookie": "glassnet=short"}).headers
 
 
-def test_the_life_of_an_account(browser):
+def test_a_browser_cannot_choose_its_token(browser, server):
+    name, token, other_install = server.cookie.name, new_token(), Cookie("another secret")
+    assert other_install.name != name
+    for value in ("", token, f"{token}.", f"{token}.%ff", other_install.holding(token).partition("=")[2]):
+        given = browser.get("/", headers={"Cookie": f"{name}={value}"}).cookies
+        assert server.cookie.token_in(dict(given)) not in (None, token)
+    assert not browser.get("/", headers={"Cookie": server.cookie.holding(token)}).cookies
+
+
+def test_the_life_of_an_account(browser, server):
     name, tokens = uuid.uuid4().hex, []
 
     def post(action, **form):
         answer = browser.post(f"/account/{action}", json=form)
-        tokens.append(browser.cookies["glassnet"])
+        tokens.append(server.cookie.token_in(dict(browser.cookies)))
         return answer.status_code, answer.json()
 
     assert post("register", name=name, password=PASSWORD) == (200, {"name": name})
@@ -62,9 +74,9 @@ def test_the_life_of_an_account(browser):
     assert status == 403 and "password is wrong" in answer["error"] and tokens[-1] == tokens[-2]
     assert post("delete", password=PASSWORD) == (403, {"error": "This needs an account. Log in first."})
 
-    ended = {"Cookie": f"glassnet={tokens[0]}"}
+    ended = {"Cookie": server.cookie.holding(tokens[0])}
     assert browser.post("/account/delete", json={"password": PASSWORD}, headers=ended).status_code == 401
-    assert browser.get("/", headers=HTML | ended).cookies["glassnet"] not in tokens
+    assert server.cookie.token_in(dict(browser.get("/", headers=HTML | ended).cookies)) not in [None, *tokens]
 
 
 @pytest.mark.parametrize(

@@ -115,13 +115,15 @@ def test_a_file_becomes_a_report_that_a_stranger_continues(visit, tmp_path):
     reader.get_by_role("link", name="Continue from here").click()
     expect(epoch(reader)).to_have_text("30")
 
+    left_open = visit(address, beside=reader)
+    expect(region(left_open, "Notes")).to_be_visible()
     author.goto("/library")
     press(author, "Revoke For the class")
     press(author, "Revoke")
     expect(shelf(author, "Shared links")).to_have_count(0)
     step_to(reader, 31)
+    expect(left_open.get_by_role("main")).to_contain_text("revoked")
     assert reader.goto(address).status == 404
-    expect(reader.get_by_role("main")).to_contain_text("revoked")
     assert all("status of 40" in complaint for complaint in author.complaints)
     author.complaints.clear()
 

@@ -90,10 +90,15 @@ class Preparation(Record):
         decoded: Array = outputs * np.array([t.scale for t in self.targets]) + [t.shift for t in self.targets]
         return decoded
 
+    @property
+    def cut(self) -> float:
+        """From this value up, a single output means the high class."""
+        return sum(self.label_values) / 2
+
     def classify(self, outputs: Array) -> Array:
         """Outputs or targets -> each item's position in `class_names`."""
         if outputs.shape[1] == 1:
-            return (outputs[:, 0] >= sum(self.label_values) / 2).astype(np.intp)
+            return (outputs[:, 0] >= self.cut).astype(np.intp)
         classes: Array = outputs.argmax(axis=1)
         return classes
 

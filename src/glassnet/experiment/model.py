@@ -137,7 +137,7 @@ class Model:
 
     def score(self, part: Part) -> Score:
         """A fresh pass over items that have this model's preparation."""
-        cut = sum(self.preparation.label_values) / 2 if self.preparation.task == "classification" else None
+        cut = self.preparation.cut if self.preparation.task == "classification" else None
         loss, accuracy = self.network.score(part.inputs, part.targets, self.loss, cut)
         if accuracy is not None:
             return Score(len(part), loss, accuracy)

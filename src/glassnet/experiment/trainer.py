@@ -52,7 +52,7 @@ class Trainer:
         self.stopped: str | None = None  # why the last `run` ended; None if its steps or seconds ran out
         self.cause: str | None = None  # of a divergence
         classify = data.preparation.task == "classification"
-        self._cut = sum(data.preparation.label_values) / 2 if classify else None
+        self._cut = data.preparation.cut if classify else None
         parts = {name: part for name in PART_NAMES if (part := getattr(data, name)) is not None and len(part)}
         self._session = Session(net, {name: (part.inputs, part.targets) for name, part in parts.items()})
         self._run = self._session.run

@@ -111,7 +111,7 @@ def _classify(preparation: Preparation) -> str:
     if not preparation.class_names:
         return ""
     if len(preparation.targets) == 1:
-        positions = f"(predict(rows)[:, 0] >= {sum(preparation.label_values) / 2!r}).astype(int)"
+        positions = f"(predict(rows)[:, 0] >= {preparation.cut!r}).astype(int)"
     else:
         positions = "predict(rows).argmax(axis=1)"
     lines = ['"""The name of each row\'s class."""', f"return [CLASS_NAMES[i] for i in {positions}]"]

@@ -134,7 +134,7 @@ def _metadata(preparation: Preparation) -> dict[str, object]:
         },
     }
     if preparation.class_names and len(preparation.targets) == 1:
-        metadata["threshold"] = sum(preparation.label_values) / 2
+        metadata["threshold"] = preparation.cut
     if preparation.matrix:
         metadata["image_shape"] = preparation.matrix
     return metadata

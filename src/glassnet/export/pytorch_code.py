@@ -211,7 +211,7 @@ def _main(data: Dataset) -> Iterator[str]:
         yield '    print(f"{name}: loss {loss_of(inputs, targets):.4g}")'
         return
     if data.n_outputs == 1:
-        cut = sum(data.preparation.label_values) / 2
+        cut = data.preparation.cut
         yield f"    right = (network(inputs) >= {cut!r}) == (targets >= {cut!r})"
     else:
         yield "    right = network(inputs).argmax(dim=1) == targets.argmax(dim=1)"

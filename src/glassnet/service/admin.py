@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from glassnet.service.accounts import add_user, end_logins, find_user, new_user, remove_owner
 from glassnet.service.blobs import collect_blobs
+from glassnet.service.config import DRAFT_DAYS
 from glassnet.service.datasets import remove_dataset
 from glassnet.service.identity import DAY, TOKEN_SECONDS
 from glassnet.service.limits import recount
@@ -17,8 +18,6 @@ from glassnet.service.passwords import hash_password
 from glassnet.service.refusals import NotFound
 from glassnet.storage.database import Database
 from glassnet.storage.models import DatasetRow, LoginRow, OwnerRow, WorkRow
-
-DRAFT_SECONDS = 90 * DAY
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ class Admin:
     def tidy(self) -> None:
         """Forget old drafts, and tokens that no browser holds any more."""
         now = time.time()
-        old_drafts = delete(WorkRow).where(WorkRow.kind == "draft", WorkRow.changed < now - DRAFT_SECONDS)
+        old_drafts = delete(WorkRow).where(WorkRow.kind == "draft", WorkRow.changed < now - DRAFT_DAYS * DAY)
         with self._database.writing() as session:
             session.execute(delete(LoginRow).where(LoginRow.created < now - TOKEN_SECONDS))
             for owner_id in set(session.scalars(old_drafts.returning(WorkRow.owner_id))):

@@ -8,6 +8,7 @@ from pydantic import Field
 from glassnet.records import Record
 
 MB = 1_000_000
+DRAFT_DAYS = 90  # for which a draft is kept after its last change
 
 
 class Quotas(Record):

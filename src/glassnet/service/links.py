@@ -1,6 +1,6 @@
 """Shared links: a fixed snapshot that anyone who has its id can open. Deleting one revokes it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import select
 
@@ -30,6 +30,10 @@ class Links(Works):
             if row is None or row.kind != self.kind:
                 raise NotFound("This link is incomplete or has been revoked. Ask its author for a new one.")
             return self._read(session, row)
+
+    def revoked_among(self, ids: Collection[str]) -> set[str]:
+        with self._database.reading() as session:
+            return set(ids) - set(session.scalars(select(WorkRow.id).where(WorkRow.id.in_(ids))))
 
     def private_sources(self, token: str, sources: Sequence[Source]) -> Sequence[Source]:
         """The sources that a link would disclose: those that are neither bundled nor public."""

@@ -11,6 +11,7 @@ from glassnet.service.blobs import Blobs
 from glassnet.service.config import Config
 from glassnet.service.datasets import Datasets
 from glassnet.service.experiments import Drafts, Experiments
+from glassnet.service.install import install_secret
 from glassnet.service.links import Links
 from glassnet.service.progress import Progress
 from glassnet.storage.database import Database, sqlite_url
@@ -40,6 +41,9 @@ class Services:
         self.links = Links(database, blobs, config.quotas)
         self.progress = Progress(database)
         self.admin = Admin(database)
+
+    def secret(self) -> str:
+        return install_secret(self.database)
 
     def check_health(self) -> None:
         """Raises InputError unless the database answers."""

@@ -20,6 +20,14 @@ class Row(DeclarativeBase):
     )
 
 
+class InstallRow(Row):
+    """The one row that tells this install from any other."""
+
+    __tablename__ = "install"
+
+    secret: Mapped[str] = mapped_column(primary_key=True)
+
+
 class OwnerRow(Row):
     """A user, or a guest's browser. A guest has no name, and its id is the fingerprint of its token."""
 

@@ -24,10 +24,12 @@ class Password(Record):
 
 class Login(Password):
     name: str
+    stay: bool = False  # logged in, after the browser has closed
 
 
 class NewPassword(Password):
     new_password: str
+    stay: bool = False
 
 
 def account_routes(accounts: Accounts, benches: Benches) -> APIRouter:
@@ -43,10 +45,12 @@ def account_routes(accounts: Accounts, benches: Benches) -> APIRouter:
 
     @router.post("/register")
     async def register(request: Request, form: Login) -> Answer:
+        request.state.lasting = form.stay
         return await replace_token(request, accounts.register, form.name, form.password)
 
     @router.post("/login")
     async def log_in(request: Request, form: Login) -> Answer:
+        request.state.lasting = form.stay
         return await replace_token(request, accounts.log_in, form.name, form.password)
 
     @router.post("/logout")
@@ -57,6 +61,7 @@ def account_routes(accounts: Accounts, benches: Benches) -> APIRouter:
 
     @router.post("/password")
     async def change_password(request: Request, form: NewPassword) -> Answer:
+        request.state.lasting = form.stay
         return await replace_token(request, accounts.change_password, form.password, form.new_password)
 
     @router.post("/delete")

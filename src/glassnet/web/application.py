@@ -19,7 +19,7 @@ from starlette.types import ASGIApp
 from glassnet.errors import InputError
 from glassnet.service.services import Services
 from glassnet.web import error_pages, pages
-from glassnet.web.cookie import TokenCookie
+from glassnet.web.cookie import Cookie, TokenCookie
 from glassnet.web.static_files import StaticCache
 from glassnet.web.transfers import transfer_routes
 
@@ -54,7 +54,7 @@ class Application:
             gzip_middleware_factory=partial(GZipMiddleware, compresslevel=3),  # for the pages' HTML
             show_welcome_message=False,
         )
-        self.app: ASGIApp = StaticCache(TokenCookie(api, services.accounts))
+        self.app: ASGIApp = StaticCache(TokenCookie(api, services.accounts, Cookie(services.secret())))
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

@@ -21,11 +21,15 @@ def masthead(current: str) -> Element:
     """Returns the place for the page's own buttons."""
     ui.add_head_html(HEAD)
     ui.page_title("Glassnet" if current == "Lab" else f"{current} · Glassnet")
-    with box("masthead"):
+    with box("masthead") as bar:
         link("Glassnet", "/", "brand")
-        with box(tag="nav", aria_label="Pages"):
+        with box(tag="nav", aria_label="Pages") as pages:
             for name, address in PAGES.items():
                 link(name, address, "btn quiet", aria_current="page" if name == current else None)
+        if current == "Lab":  # its buttons fill a phone's row, so there the pages fold into a menu
+            pages.props["popover"] = "auto"
+            menu = button("Pages", None, "quiet menu", icon="menu", bare=True, popovertarget=pages.html_id)
+            menu.move(bar, 1)
         actions = box("page-actions")
         with box("actions"):
             account_button(ui.context.client.request.state.user)

@@ -51,7 +51,7 @@ class Page:
         return page
 
     def end(self) -> None:
-        """Its login has ended: it shows nothing, hands out nothing and takes no more events. Then it reloads."""
+        """From now on it shows nothing, hands out nothing and takes no more events. Then it reloads."""
         self.client.storage.clear()
         self.client.content.clear()
         self.client.run_javascript("glassnet.leave()")
@@ -141,6 +141,14 @@ class Page:
         if refusal := await self.attempt(action, *args, **kwargs):
             self.tell(refusal, "bad")
         return not refusal
+
+    async def fetch(self, work: Callable[..., T], *args: Any) -> T | None:
+        """What `work` gives, off the event loop. If it refuses, the visitor is told why and this gives None."""
+        try:
+            return await asyncio.to_thread(work, *args)
+        except InputError as refusal:
+            self.tell(str(refusal), "bad")
+            return None
 
     def doing(
         self, action: Callable[..., object], *args: Any, **kwargs: Any

@@ -11,12 +11,12 @@ from glassnet.service.live.benches import Benches
 from glassnet.service.services import Services
 from glassnet.web.account_routes import account_routes
 from glassnet.web.data.data_page import data_page
+from glassnet.web.endings import watch_endings
 from glassnet.web.error_pages import refused
 from glassnet.web.frames import serve_frames
 from glassnet.web.lab.lab_page import lab_page
 from glassnet.web.lessons.lessons_page import lessons_page
 from glassnet.web.library.library_page import library_page
-from glassnet.web.logins import watch_logins
 from glassnet.web.page import Site
 from glassnet.web.page_socket import guard_page_socket
 from glassnet.web.report.report_page import report_page
@@ -37,7 +37,7 @@ def register(api: FastAPI, services: Services) -> None:
     site = Site(services, Benches(services.drafts, services.config.capacity))
     api.include_router(account_routes(services.accounts, site.benches))
     guard_page_socket()
-    app.on_startup(partial(watch_logins, site))
+    app.on_startup(partial(watch_endings, site))
     app.on_shutdown(site.benches.close)
 
     @api.websocket("/frames/{bench}")

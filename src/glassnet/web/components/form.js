@@ -3,7 +3,7 @@
 import { defineComponent, onMounted, reactive, ref, useId, watch } from "vue";
 import { changingAccount, leave } from "/static/js/reloading.js";
 
-/** @typedef {{name: string, label: string, value?: string, type?: string, autocomplete?: string, hint?: string}} Field */
+/** @typedef {{name: string, label: string, value?: string | boolean, type?: string, autocomplete?: string, hint?: string}} Field */
 
 export default defineComponent({
   props: {
@@ -17,9 +17,10 @@ export default defineComponent({
   emits: ["send"],
   template: `
     <form ref="form" class="stack" method="post" @submit.prevent="submit">
-      <div v-for="field in fields" :key="field.name" class="control">
-        <label :for="id + field.name">{{ field.label }}</label>
-        <input :id="id + field.name" class="entry" :name="field.name" :type="field.type ?? 'text'" required
+      <div v-for="field in fields" :key="field.name" class="control" :class="{ checkbox: field.type === 'checkbox' }">
+        <label v-if="field.type === 'checkbox'"><input type="checkbox" v-model="values[field.name]" />{{ field.label }}</label>
+        <label v-else :for="id + field.name">{{ field.label }}</label>
+        <input v-if="field.type !== 'checkbox'" :id="id + field.name" class="entry" :name="field.name" :type="field.type ?? 'text'" required
           :autocomplete="field.autocomplete ?? 'off'" autocapitalize="none" spellcheck="false"
           :aria-describedby="field.hint && id + field.name + '-hint'" v-model="values[field.name]" />
         <p v-if="field.hint" :id="id + field.name + '-hint'" class="soft small">{{ field.hint }}</p>

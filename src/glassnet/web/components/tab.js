@@ -22,7 +22,6 @@ export default defineComponent({
       emit("arrive", { bench, duplicate, fragment, known: known && Boolean(bench) });
     });
     addEventListener("pagehide", () => sessionStorage.removeItem("open"));
-    addEventListener("pageshow", (event) => event.persisted && location.reload());
 
     function remember() {
       if (!props.bench) return;

@@ -1,8 +1,5 @@
 """The Share button: a fixed snapshot at an address that nobody can guess."""
 
-import asyncio
-
-from glassnet.errors import InputError
 from glassnet.service.live.snapshots import snapshot_to_share
 from glassnet.service.works import Snapshot
 from glassnet.web.components.modal import Modal
@@ -33,11 +30,9 @@ def _link_to(lab: Lab, snapshot: Snapshot) -> str:
 
 
 async def _share(lab: Lab) -> None:
-    try:
-        snapshot, private = await asyncio.to_thread(_snapshot, lab)
-    except InputError as refusal:
-        lab.tell(str(refusal), "bad")
+    if not (found := await lab.fetch(_snapshot, lab)):
         return
+    snapshot, private = found
     if not private:
         await _show_link(lab, snapshot)
         return
@@ -58,7 +53,5 @@ async def _share(lab: Lab) -> None:
 
 
 async def _show_link(lab: Lab, snapshot: Snapshot) -> None:
-    try:
-        link_dialog(lab, await asyncio.to_thread(_link_to, lab, snapshot), snapshot.name)
-    except InputError as refusal:
-        lab.tell(str(refusal), "bad")
+    if id := await lab.fetch(_link_to, lab, snapshot):
+        link_dialog(lab, id, snapshot.name)

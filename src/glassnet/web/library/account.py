@@ -11,6 +11,12 @@ from glassnet.web.widgets import box, button, text
 NAME = {"name": "name", "label": "User name", "autocomplete": "username"}
 PASSWORD = {"name": "password", "label": "Password", "type": "password", "autocomplete": "current-password"}
 CHOSEN = PASSWORD | {"autocomplete": "new-password", "hint": "At least 8 characters."}
+STAY = {
+    "name": "stay",
+    "label": "Stay logged in after the browser closes",
+    "type": "checkbox",
+    "value": False,
+}
 FOLLOWS = "What you have made in this browser comes with you."
 CLOSED = "Registration is closed on this server. Ask whoever runs it for an account."
 
@@ -23,7 +29,7 @@ def _instead(dialog: Modal, other: Callable[[], None]) -> None:
 def log_in() -> None:
     with Modal("Log in") as dialog:
         text(FOLLOWS, "soft")
-        form = Form([NAME, PASSWORD], {"Log in": "primary"}, post="/account/login")
+        form = Form([NAME, PASSWORD, STAY], {"Log in": "primary"}, post="/account/login")
         if Page.current().services.config.registration_open:
             with form:
                 button("Register instead", partial(_instead, dialog, register), "quiet push")
@@ -34,7 +40,7 @@ def log_in() -> None:
 def register() -> None:
     with Modal("Register") as dialog:
         text(f"An account lets you reach your work from any browser. {FOLLOWS}", "soft")
-        with Form([NAME, CHOSEN], {"Register": "primary"}, post="/account/register"):
+        with Form([NAME, CHOSEN, STAY], {"Register": "primary"}, post="/account/register"):
             button("Log in instead", partial(_instead, dialog, log_in), "quiet push")
 
 
@@ -42,6 +48,7 @@ def change_password() -> None:
     fields = [
         PASSWORD | {"label": "Current password"},
         CHOSEN | {"name": "new_password", "label": "New password"},
+        STAY,
     ]
     with Modal("Change password"):
         text("Every other browser will be logged out.", "soft")

@@ -3,7 +3,7 @@
 import asyncio
 
 from glassnet.experiment.file import SUFFIX
-from glassnet.service.config import MB
+from glassnet.service.config import DRAFT_DAYS, MB
 from glassnet.web.components.control import entry
 from glassnet.web.components.upload import Upload
 from glassnet.web.library.account import account_actions
@@ -18,7 +18,6 @@ async def library_page(site: Site) -> None:
     library = Library(site)
     await asyncio.to_thread(site.benches.save_all, library.token)
     await asyncio.to_thread(library.look, "")
-    user = (await asyncio.to_thread(site.services.accounts.who, library.token)).name
     masthead("Library")
     with box("sheet library"):
         with box("line library-top"):
@@ -40,7 +39,7 @@ async def library_page(site: Site) -> None:
         with box("stack"):
             with box("card stack", "section", aria_label="Account"):
                 text("Account", tag="h2")
-                account_actions(user)
+                account_actions(library.client.request.state.user)
             with box("card stack", "section", aria_label="Storage"):
                 library.section(lambda: library.stock.usage, lambda: _storage(library))
 
@@ -51,4 +50,7 @@ def _storage(library: Library) -> None:
     box(tag="progress", value=usage.used_bytes, max=max(1, usage.allowed_bytes), aria_label="Storage used")
     text(f"{usage.used_bytes / MB:,.2f} MB of {usage.allowed_bytes / MB:,g} MB used", "number")
     drafts = library.services.config.quotas.drafts
-    text(f"The latest {drafts} drafts are kept for 90 days, unless their room is needed.", "soft small")
+    text(
+        f"The latest {drafts} drafts are kept for {DRAFT_DAYS} days, unless their room is needed.",
+        "soft small",
+    )

@@ -1,6 +1,5 @@
 """The Library's four lists."""
 
-import asyncio
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -8,7 +7,6 @@ from typing import Any, TypeVar
 
 from nicegui.element import Element
 
-from glassnet.errors import InputError
 from glassnet.service.datasets import DatasetEntry
 from glassnet.service.experiments import PrivateWorks
 from glassnet.service.works import Entry
@@ -116,10 +114,8 @@ def _remove(
 
 def _download(library: Library, entry: Entry, works: PrivateWorks) -> None:
     async def download() -> None:
-        try:
-            send_file(library, *await asyncio.to_thread(library.file_of, works, entry.id))
-        except InputError as refusal:
-            library.tell(str(refusal), "bad")
+        if file := await library.fetch(library.file_of, works, entry.id):
+            send_file(library, *file)
 
     _tool("Download", entry, "download", download, "Download as a .glassnet file, with its data")
 

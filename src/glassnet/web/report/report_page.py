@@ -27,6 +27,7 @@ from glassnet.web.widgets import box, button, counted, link, table, text
 
 
 class Report(Lab):
+    link = ""  # its id, once the report is open
     entry: Entry
     scores: facts.Table
     runs: facts.Table
@@ -43,11 +44,16 @@ class Report(Lab):
         if plane_inputs(self.data.preparation):
             self.bench.try_input(Probe(self.data.train.raw[0]))
 
+    def end(self) -> None:
+        super().end()
+        if self.link:
+            self.site.benches.discard(self.bench)
+
 
 async def report_page(site: Site, id: str) -> None:
     report = Report(site)
     await asyncio.to_thread(report.open, id)
-    experiment = report.bench.experiment
+    report.link, experiment = id, report.bench.experiment
     masthead("Report")
     ui.page_title(f"{experiment.name} · Glassnet")
     ui.add_head_html('<meta name="robots" content="noindex">')

@@ -4,9 +4,6 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from nicegui import ui
-
-from glassnet.errors import InputError
 from glassnet.experiment.file import SUFFIX, to_bytes
 from glassnet.export.onnx_file import to_onnx
 from glassnet.service.live.workbench import Workbench
@@ -14,12 +11,13 @@ from glassnet.service.names import file_name
 from glassnet.web.components.exports import Code
 from glassnet.web.feeds.code import code_of
 from glassnet.web.lab.lab import Lab
+from glassnet.web.transfers import send_file
 from glassnet.web.widgets import box, button, text
 
 PYTORCH = "pytorch"  # the desk's switch between the two scripts
 SCRIPTS = {
     False: ("NumPy", "Predicts with the present weights, and needs NumPy alone."),
-    True: ("PyTorch", "Builds the same network and trains it anew, with the same settings."),
+    True: ("PyTorch", "Trains the same network anew. Unless the data is large, the script holds it."),
 }
 
 
@@ -32,7 +30,9 @@ def code_panel(lab: Lab) -> None:
             _script_tools(lab, code)
             text("Take it elsewhere", "eyebrow", "h3")
             with box("line"):
-                help = "Data, weights, history and notes. The Library and the command line open it."
+                help = (
+                    "All the data, with weights, history and notes. The Library and the command line open it."
+                )
                 save = partial(_download, lab, SUFFIX, _experiment_file)
                 button("Experiment file", save, icon="download", help=help)
                 help = "The trained model, for other languages, phones and web pages."
@@ -65,12 +65,8 @@ def _script_tools(lab: Lab, code: Code) -> None:
 
 
 async def _download(lab: Lab, ending: str, make: Callable[[Workbench], bytes]) -> None:
-    try:
-        content = await asyncio.to_thread(make, lab.bench)
-    except InputError as refusal:
-        lab.tell(str(refusal), "bad")
-    else:
-        ui.download.content(content, file_name(lab.bench.experiment.name, ending))
+    if content := await lab.fetch(make, lab.bench):
+        send_file(lab, file_name(lab.bench.experiment.name, ending), content)
 
 
 def _script(bench: Workbench) -> bytes:

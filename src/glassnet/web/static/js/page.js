@@ -80,4 +80,11 @@ new MutationObserver(() => {
   }
 }).observe(document.body, { childList: true, subtree: true });
 
+// Back and Forward may bring a page out of the browser's memory, and by then somebody else may be at the computer.
+addEventListener("pageshow", (event) => {
+  if (!event.persisted) return;
+  document.body.style.display = "none";
+  location.reload();
+});
+
 Object.assign(window, { glassnet: { leave, toast, reveal, switchTheme } });

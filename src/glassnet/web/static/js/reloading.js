@@ -27,7 +27,7 @@ export async function reload() {
   location.reload();
 }
 
-/** For a page whose login has ended. The fragment goes too, since it holds the user's setup. */
+/** For a page whose login or link has ended. The fragment goes too, since it holds the user's setup. */
 export function leave() {
   // The page is empty by now, so no part of it may ask to stay.
   addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true });
