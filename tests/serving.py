@@ -50,14 +50,19 @@ class Server:
         """All that the server has printed."""
         return self.log_file.read_text(encoding="utf-8", errors="replace")
 
+    def services(self):
+        """Its database from another process, as the command line has it. Use it in a `with`."""
+        from glassnet.service.config import Config
+        from glassnet.service.services import Services
+
+        return closing(Services(Config(data_dir=self.data_dir)))
+
     @cached_property
     def cookie(self):
         """What signs and reads this server's tokens."""
-        from glassnet.service.config import Config
-        from glassnet.service.services import Services
         from glassnet.web.cookie import Cookie
 
-        with closing(Services(Config(data_dir=self.data_dir))) as services:
+        with self.services() as services:
             return Cookie(services.secret())
 
     def is_ready(self):

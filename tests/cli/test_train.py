@@ -147,7 +147,7 @@ def test_a_perceptron_that_has_learnt_stops_under_a_public_name(train):
 
 
 def test_ctrl_c_stops_and_saves_a_run_that_resumes_exactly(train, monkeypatch):
-    advance = gn.Experiment.advance
+    advance, handler = gn.Experiment.advance, signal.getsignal(signal.SIGINT)
 
     def interrupted(experiment, until, **options):
         if experiment.trainer.steps:
@@ -158,7 +158,7 @@ def test_ctrl_c_stops_and_saves_a_run_that_resumes_exactly(train, monkeypatch):
         patch.setattr(gn.Experiment, "advance", interrupted)
         result = train("circle --epochs 1000 --out cut")
     assert (result["stopped"], result["epochs"]) == ("interrupted", 1)
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    assert signal.getsignal(signal.SIGINT) is handler
     train("--resume cut --epochs 9 --out both")
     train("circle --epochs 10 --out whole")
     assert np.array_equal(weights("both"), weights("whole"))

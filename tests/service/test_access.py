@@ -39,6 +39,7 @@ ON_ONES_OWN = {
     "experiments.free_name": ("name",),
     "experiments.list": (),
     "drafts.list": (),
+    "drafts.unsaved": (),
     "drafts.save": ("tab", snapshot()),
     "links.list": (),
     "links.create": (snapshot(),),
@@ -51,6 +52,7 @@ NEED_NO_IDENTITY = {
     "accounts.log_in",
     "accounts.log_out",
     "links.open",
+    "links.revoked_among",
 }
 
 

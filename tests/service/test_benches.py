@@ -8,11 +8,11 @@ from glassnet.errors import InputError
 from glassnet.service.identity import new_token
 from glassnet.service.live import benches as benches_module
 from glassnet.service.live import edits
-from glassnet.service.live.benches import Benches, Busy, Unreadable
+from glassnet.service.live.benches import Benches
 from glassnet.service.live.keeping import save_as, set_name, set_notes
 from glassnet.service.live.snapshots import experiment_of, snapshot_of, snapshot_to_share
 from glassnet.service.live.workbench import Desk
-from glassnet.service.refusals import Conflict, NotAllowed, NotFound
+from glassnet.service.refusals import Busy, Conflict, NotAllowed, NotFound, Unreadable
 from tests.stores import PASSWORD, register, snapshot, source
 
 

@@ -10,11 +10,11 @@ import pytest
 
 import glassnet as gn
 from glassnet.experiment.file import FORMAT_VERSION
-from glassnet.service.config import Config
 from glassnet.service.identity import new_token
 from glassnet.service.live.benches import Benches
 from glassnet.service.live.snapshots import experiment_of
-from glassnet.service.services import DATABASE_FILE, Services
+from glassnet.service.services import DATABASE_FILE
+from glassnet.storage.backup import restore
 from tests.fixtures.make import observed
 from tests.stores import PASSWORD
 
@@ -41,19 +41,27 @@ def test_the_experiment_files(folder, recorded):
         check(gn.Experiment.open(folder / f"{name}.glassnet"), expected)
 
 
-def test_the_database(folder, recorded, tmp_path):
-    shutil.copy(folder / DATABASE_FILE, tmp_path)
-    expected = recorded["experiments"]
-    with closing(Services(Config(data_dir=tmp_path))) as services:
-        user, datasets = services.accounts.log_in(new_token(), "Ada", PASSWORD), services.datasets
-        assert {e.name: datasets.open(user, e.id).hash for e in datasets.list(user)} == recorded["datasets"]
-        assert [entry.name for entry in datasets.list(new_token())] == ["flats"]
+@pytest.fixture(params=["opened in place", "restored"])
+def earlier(request, folder, make_services, tmp_path):
+    (old := tmp_path / "old").mkdir()
+    file = Path(shutil.copy(folder / DATABASE_FILE, old))
+    if request.param == "opened in place":
+        return make_services(data_dir=old, database_url=None)
+    restore((services := make_services()).database, file)
+    return services
 
-        saved = {entry.name: entry.id for entry in services.experiments.list(user)}
-        for name in expected:
-            check(experiment_of(services.experiments.open(user, saved[name])[0]), expected[name])
-        check(experiment_of(services.links.open(recorded["link"])[0]), expected["table"])
-        with closing(Benches(services.drafts, 1)) as benches:
-            bench = benches.resume(user, "tab")
-            assert (bench.desk.tab, bench.desk.shown) == ("Notes", {"log"})
-            check(bench.experiment, expected["items"])
+
+def test_the_database(earlier, recorded):
+    expected = recorded["experiments"]
+    user, datasets = earlier.accounts.log_in(new_token(), "Ada", PASSWORD), earlier.datasets
+    assert {e.name: datasets.open(user, e.id).hash for e in datasets.list(user)} == recorded["datasets"]
+    assert [entry.name for entry in datasets.list(new_token())] == ["flats"]
+
+    saved = {entry.name: entry.id for entry in earlier.experiments.list(user)}
+    for name in expected:
+        check(experiment_of(earlier.experiments.open(user, saved[name])[0]), expected[name])
+    check(experiment_of(earlier.links.open(recorded["link"])[0]), expected["table"])
+    with closing(Benches(earlier.drafts, 1)) as benches:
+        bench = benches.resume(user, "tab")
+        assert (bench.desk.tab, bench.desk.shown) == ("Notes", {"log"})
+        check(bench.experiment, expected["items"])

@@ -92,3 +92,13 @@ def test_the_teacher_can_clear_out_idle_guests(services):
     services.experiments.save(recent, None, snapshot())
     assert services.admin.remove_guests(idle_days=30) == 1
     assert len(rows(services, "works")) == 2 and rows(services, "blobs") == []
+
+
+def test_looking_through_saved_work_pushes_out_no_unsaved_draft(make_services):
+    services, guest = make_services({"drafts": 3}), new_token()
+    services.drafts.save(guest, "unsaved", snapshot(mark=0))
+    for mark in range(1, 5):
+        services.experiments.save(guest, None, snapshot(mark=mark))
+        services.drafts.save(guest, f"opened-{mark}", snapshot(mark=mark))
+    assert [entry.id for entry in services.drafts.list(guest)] == ["opened-4", "opened-3", "unsaved"]
+    assert [entry.id for entry in services.drafts.unsaved(guest)] == ["unsaved"]

@@ -1,4 +1,3 @@
-import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,7 +9,7 @@ from glassnet.service.identity import new_token
 from glassnet.storage.backup import back_up, restore
 from tests.stores import PASSWORD, register, rows, snapshot, source
 
-FIRST_FORMAT = Path(__file__).with_name("format-0001.sqlite")
+FIRST_FORMAT = Path(__file__).parents[1] / "fixtures" / "format-1" / "glassnet.sqlite"
 
 
 def test_a_backup_taken_amid_saves_restores_one_consistent_moment(services, make_services, tmp_path):
@@ -74,19 +73,3 @@ def test_a_damaged_backup_is_refused_and_replaces_nothing(services, tmp_path, da
     with pytest.raises(InputError, match="damaged or is not a backup"):
         restore(services.database, file, replace=True)
     assert len(rows(services, "owners")) == 1
-
-
-@pytest.mark.parametrize("way", ["opened in place", "restored"])
-def test_a_database_of_the_first_format_still_opens(make_services, tmp_path, way):
-    (folder := tmp_path / "old").mkdir()
-    file = shutil.copy(FIRST_FORMAT, folder / "glassnet.sqlite")
-    if way == "restored":
-        restore((services := make_services()).database, file)
-    else:
-        services = make_services(data_dir=folder, database_url=None)
-    token = services.accounts.log_in(new_token(), "Ada", PASSWORD)
-    [dataset], [experiment] = services.datasets.list(token), services.experiments.list(token)
-    assert dataset.public and services.datasets.open(token, dataset.id).raw.tolist() == source().raw.tolist()
-    saved, _ = services.experiments.open(token, experiment.id)
-    assert (saved.file, [data.about.name for data in saved.sources]) == (b"weights", ["points", "xor"])
-    assert services.links.open(services.links.list(token)[0].id)[0].name == "first try"

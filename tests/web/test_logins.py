@@ -2,7 +2,6 @@
 
 import re
 import uuid
-from contextlib import closing
 
 import httpx2 as httpx
 import pytest
@@ -10,10 +9,8 @@ from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 import glassnet as gn
-from glassnet.service.config import Config
 from glassnet.service.identity import new_token
 from glassnet.service.live.snapshots import snapshot_of
-from glassnet.service.services import Services
 from tests.serving import frames_reach
 from tests.stores import PASSWORD, register, snapshot, source
 from tests.visiting import button, epoch, field, press, type_in
@@ -21,8 +18,7 @@ from tests.visiting import button, epoch, field, press, type_in
 
 @pytest.fixture
 def teacher(site):
-    """The site's database from another process, as the command line has it."""
-    with closing(Services(Config(data_dir=site.data_dir))) as services:
+    with site.services() as services:
         yield services
 
 

@@ -128,6 +128,16 @@ def test_a_file_becomes_a_report_that_a_stranger_continues(visit, tmp_path):
     author.complaints.clear()
 
 
+def test_on_a_phone_the_labs_masthead_is_one_row_with_a_menu_of_pages(visit):
+    page = visit(size=(360, 740), has_touch=True)
+    rows = {button(page, name).bounding_box()["y"] for name in ("Pages", "Undo", "Share", "Log in")}
+    library = page.get_by_role("link", name="Library", exact=True)
+    assert len(rows) == 1 and library.is_hidden()
+    button(page, "Pages").tap()
+    library.tap()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Library")
+
+
 @pytest.mark.parametrize(
     ("listening", "browsing", "shared", "caution"),
     [

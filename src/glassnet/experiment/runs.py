@@ -37,9 +37,8 @@ class Recipe:
 
     def reveals_no_more_than(self, other: "Recipe") -> bool:
         """Whether all its data is bundled or also the other's. Passing an experiment on must leak nothing else."""
-        return {source.hash for source in self.sources if not source.bundled} <= {
-            s.hash for s in other.sources
-        }
+        known = {source.hash for source in other.sources}
+        return all(source.bundled or source.hash in known for source in self.sources)
 
     def dataset(self) -> Dataset:
         return self.source.dataset(self.options, self.validation)

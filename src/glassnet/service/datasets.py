@@ -69,7 +69,7 @@ class Datasets:
                     "Save yours under a new name, or open the newer one."
                 )
             blob_hash = self._blobs.store(session, packed)
-            _label(session, owner, row, name, row.public_key is not None if public is None else public)
+            _label(session, owner, row, name, public)
             row.blob_hash, row.source_hash, row.summary = blob_hash, source_hash, summary
             row.version, row.changed = row.version + 1, time.time()
             session.add(row)
@@ -101,21 +101,11 @@ class Datasets:
 
     def rename(self, token: str, id: str, name: str) -> int:
         """Returns the new version."""
-        with self._database.writing() as session:
-            owner = active_owner(session, token)
-            row = _owned(session, owner, id)
-            _label(session, owner, row, clean_name(name), row.public_key is not None)
-            row.version += 1
-        return row.version
+        return self._relabel(token, id, name=clean_name(name))
 
     def set_public(self, token: str, id: str, public: bool) -> int:
         """Returns the new version."""
-        with self._database.writing() as session:
-            owner = active_owner(session, token)
-            row = _owned(session, owner, id)
-            _label(session, owner, row, row.name, public)
-            row.version += 1
-        return row.version
+        return self._relabel(token, id, public=public)
 
     def copy(self, token: str, id: str) -> str:
         """A private copy of one's own or a public dataset, under a free name. Returns its id."""
@@ -136,6 +126,14 @@ class Datasets:
         """Experiments and links that use the dataset keep its content."""
         with self._database.writing() as session:
             remove_dataset(session, _owned(session, active_owner(session, token), id))
+
+    def _relabel(self, token: str, id: str, name: str | None = None, public: bool | None = None) -> int:
+        with self._database.writing() as session:
+            owner = active_owner(session, token)
+            row = _owned(session, owner, id)
+            _label(session, owner, row, name or row.name, public)
+            row.version += 1
+        return row.version
 
     def _new_row(self, session: Session, owner: OwnerRow) -> DatasetRow:
         check_item_count(session, self._quotas, owner)
@@ -168,9 +166,11 @@ def _owned(session: Session, owner: OwnerRow, id: str) -> DatasetRow:
     return row
 
 
-def _label(session: Session, owner: OwnerRow, row: DatasetRow, name: str, public: bool) -> None:
-    """Set the name and visibility. A name clashes only with datasets that this owner can see anyway."""
+def _label(session: Session, owner: OwnerRow, row: DatasetRow, name: str, public: bool | None) -> None:
+    """Set the name, and the visibility unless that is None. A name clashes only with datasets that the owner sees."""
     key = name_key(name)
+    if public is None:
+        public = row.public_key is not None
     if key in BUNDLED:
         raise Conflict(f"{name!r} is the name of a bundled dataset. Choose another name.")
     if public and owner.name is None:

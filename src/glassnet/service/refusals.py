@@ -25,3 +25,11 @@ class OverQuota(InputError):
 
 class TooOften(InputError):
     """Too many attempts in a short time."""
+
+
+class Busy(InputError):
+    """The server has as many Lab tabs, or as many reports, as its capacity allows."""
+
+
+class Unreadable(InputError):
+    """A draft is there, but trying again would not open it."""

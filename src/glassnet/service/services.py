@@ -10,7 +10,8 @@ from glassnet.service.admin import Admin
 from glassnet.service.blobs import Blobs
 from glassnet.service.config import Config
 from glassnet.service.datasets import Datasets
-from glassnet.service.experiments import Drafts, Experiments
+from glassnet.service.drafts import Drafts
+from glassnet.service.experiments import Experiments
 from glassnet.service.install import install_secret
 from glassnet.service.links import Links
 from glassnet.service.progress import Progress

@@ -53,7 +53,7 @@ class Works:
         """One's own, newest first. The search looks at names and at the text in summaries."""
         with self._database.reading() as session:
             rows = session.scalars(self._newest_first(identify(session, token).owner))
-            return [entry_of(row) for row in rows if matches(search, _text_of(row))]
+            return [_entry_of(row) for row in rows if matches(search, _text_of(row))]
 
     def rename(self, token: str, id: str, name: str) -> int:
         """Returns the new version."""
@@ -109,10 +109,18 @@ class Works:
 
     def _read(self, session: Session, row: WorkRow) -> tuple[Snapshot, Entry]:
         sources = [self._blobs.open(session, use.blob_hash, use.name) for use in row.uses]
-        return Snapshot(row.name, row.file, sources, row.summary), entry_of(row)
+        return Snapshot(row.name, row.file, sources, row.summary), _entry_of(row)
 
 
-def entry_of(row: WorkRow) -> Entry:
+class PrivateWorks(Works):
+    """Works that only their owner can open."""
+
+    def open(self, token: str, id: str) -> tuple[Snapshot, Entry]:
+        with self._database.reading() as session:
+            return self._read(session, self._owned(session, identify(session, token).owner, id))
+
+
+def _entry_of(row: WorkRow) -> Entry:
     return Entry(row.tab or row.id, row.name, row.version, row.changed, row.size, row.summary)
 
 

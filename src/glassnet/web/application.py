@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import partial
 from pathlib import Path
 
 import nicegui
@@ -51,9 +50,11 @@ class Application:
             tailwind=False,
             binding_refresh_interval=None,
             reconnect_timeout=60,
-            gzip_middleware_factory=partial(GZipMiddleware, compresslevel=3),  # for the pages' HTML
             show_welcome_message=False,
         )
+        # Of NiceGUI's middleware, only compression is of use here. The rest fails when a browser leaves mid-request.
+        nicegui.app.user_middleware.clear()
+        nicegui.app.add_middleware(GZipMiddleware, compresslevel=3)
         self.app: ASGIApp = StaticCache(TokenCookie(api, services.accounts, Cookie(services.secret())))
 
     @asynccontextmanager

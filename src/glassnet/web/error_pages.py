@@ -5,8 +5,7 @@ from html import escape
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse, JSONResponse
 
-from glassnet.service.live.benches import Busy
-from glassnet.service.refusals import Conflict, LoggedOut, NotAllowed, NotFound, TooOften
+from glassnet.service.refusals import Busy, Conflict, LoggedOut, NotAllowed, NotFound, TooOften
 from glassnet.web.masthead import HEAD, PAGES
 
 STATUS_OF = {LoggedOut: 401, NotAllowed: 403, NotFound: 404, Conflict: 409, TooOften: 429, Busy: 503}

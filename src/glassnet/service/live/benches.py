@@ -1,4 +1,4 @@
-"""All the open workbenches: whose they are, saving them as they go, and freeing the abandoned ones."""
+"""All the open workbenches: whose they are, when they are saved, and freeing the abandoned ones."""
 
 import logging
 import threading
@@ -6,21 +6,17 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import NoReturn
-from weakref import WeakKeyDictionary
 
-from pydantic import ValidationError
-
-from glassnet.errors import InputError
 from glassnet.experiment.experiment import Experiment
-from glassnet.service.experiments import Drafts
+from glassnet.service.drafts import Drafts
 from glassnet.service.identity import fingerprint
+from glassnet.service.live.autosave import Autosave, shut
 from glassnet.service.live.edits import check_size
 from glassnet.service.live.scheduler import Scheduler
 from glassnet.service.live.snapshots import experiment_of, snapshot_of
 from glassnet.service.live.workbench import Desk, Workbench
 from glassnet.service.names import new_id
-from glassnet.service.refusals import Conflict, LoggedOut, NotAllowed, NotFound
-from glassnet.storage.database import StorageFailed
+from glassnet.service.refusals import Busy, NotAllowed, NotFound
 
 log = logging.getLogger(__name__)
 
@@ -28,14 +24,6 @@ SAVE_EVERY_SECONDS = 5
 ABSENT_AFTER_SECONDS = 5  # without a connection; from then on it makes way for a newcomer
 PAUSE_AFTER_SECONDS = 120  # without a browser drawing it
 FREE_AFTER_SECONDS = 180  # without a connection
-
-
-class Busy(InputError):
-    """The server has as many Lab tabs, or as many reports, as its capacity allows."""
-
-
-class Unreadable(InputError):
-    """A draft is there, but trying again would not open it."""
 
 
 class Exhibit(Workbench):
@@ -54,9 +42,7 @@ class Benches:
         self._drafts, self._capacity = drafts, capacity
         self._open: dict[str, Workbench] = {}
         self._exhibits: dict[str, Workbench] = {}
-        self._saved: WeakKeyDictionary[Workbench, int] = WeakKeyDictionary()  # its version that needs no save
-        self._draft_versions: WeakKeyDictionary[Workbench, int] = WeakKeyDictionary()
-        self._saving: WeakKeyDictionary[Workbench, threading.Lock] = WeakKeyDictionary()
+        self._autosave = Autosave(drafts)
         self._scheduler = Scheduler()
         self._lock = threading.RLock()
         self._closing = threading.Event()
@@ -85,24 +71,10 @@ class Benches:
         if id in self._open:
             with suppress(NotFound):
                 return self.get(token, id)
-        experiment, desk = self._last_save(token, id)
+        experiment, desk = self._autosave.last_save(token, id)
         with self._lock:
             taken = id in self._open and not self._open[id].closed
             return self.create(token, experiment, desk, None if taken else id, stored=not taken)
-
-    def _last_save(self, token: str, id: str) -> tuple[Experiment, Desk]:
-        try:
-            snapshot, _ = self._drafts.open(token, id)
-            experiment = experiment_of(snapshot)
-            check_size(experiment.setup, experiment.data)
-        except (NotFound, LoggedOut, StorageFailed):
-            raise
-        except InputError as error:
-            raise Unreadable(f"The earlier work cannot be opened, and is left as it was. {error}") from None
-        try:
-            return experiment, Desk.model_validate(snapshot.summary.get("desk", {}))
-        except ValidationError:  # another version of Glassnet arranged it
-            return experiment, Desk()
 
     def fork(self, token: str, id: str) -> Workbench:
         """A copy that shares nothing with the original."""
@@ -131,7 +103,7 @@ class Benches:
                 )
             bench = Workbench(id or new_id(), token, experiment, desk or Desk(), self._scheduler.start)
             if stored:
-                self._saved[bench] = bench.version
+                self._autosave.take_as_saved(bench)
             self._open[bench.id] = bench
             return bench
 
@@ -151,25 +123,8 @@ class Benches:
     # Saving
 
     def save(self, bench: Workbench) -> bool:
-        """Bring its draft up to date. If that fails, the student is told and the bench stays in memory."""
-        with self._saving.setdefault(bench, threading.Lock()):
-            if bench.closed or self._saved.get(bench) == bench.version:
-                return True
-            with bench.holding() as experiment:
-                version, snapshot = bench.version, snapshot_of(experiment)
-                snapshot.summary["desk"] = bench.desk.model_dump(mode="json")
-            try:
-                last = self._draft_versions.get(bench)
-                self._draft_versions[bench] = self._drafts.save(bench.token, bench.id, snapshot, last)
-            except (LoggedOut, Conflict):  # a conflict means that the tab has gone on in another process
-                _shut(bench)
-                return False
-            except InputError as error:
-                bench.warn(f"Not saved: {error}")
-                return False
-            self._saved[bench] = version
-        bench.warn("")
-        return True
+        """Bring its draft up to date. If that fails, the bench stays in memory."""
+        return self._autosave.save(bench)
 
     def save_all(self, token: str) -> None:
         """Bring the drafts of one browser up to date."""
@@ -203,14 +158,14 @@ class Benches:
         """Runs go on under the browser's new login, if it has one. Their pages must come anew either way."""
         for bench in self._of(ended):
             with bench.holding() as experiment:
-                playing, unchanged = bench.playing, self._saved.get(bench) == bench.version
-                _shut(bench)
+                playing, unchanged = bench.playing, self._autosave.is_saved(bench)
+                shut(bench)
             if successor is None:
                 continue
             heir = Workbench(bench.id, successor, experiment, bench.desk, self._scheduler.start)
             heir.undo, heir.timeline, heir.comparison = bench.undo, bench.timeline, bench.comparison
             if unchanged:
-                self._saved[heir] = heir.version
+                self._autosave.take_as_saved(heir)
             self._open[heir.id] = heir
             self.save(heir)
             if playing:
@@ -257,12 +212,6 @@ class Benches:
             self.free(bench, even_unsaved=unseen > 20 * FREE_AFTER_SECONDS)
         else:
             self.save(bench)
-
-
-def _shut(bench: Workbench) -> None:
-    """Close it, but keep it a moment: news of the browser's new login may be just behind the old one's end."""
-    bench.seen = time.monotonic()
-    bench.close()
 
 
 def _absent(benches: Iterable[Workbench]) -> list[Workbench]:

@@ -14,10 +14,9 @@ from glassnet.experiment.address import read_address
 from glassnet.experiment.defaults import lab_setup
 from glassnet.experiment.experiment import Experiment
 from glassnet.service.live import edits
-from glassnet.service.live.benches import Busy, Unreadable
 from glassnet.service.live.snapshots import experiment_of
 from glassnet.service.live.workbench import Desk, Workbench
-from glassnet.service.refusals import NotFound
+from glassnet.service.refusals import Busy, NotFound, Unreadable
 from glassnet.web.page import Page
 
 FIRST_DATASET = "circle"

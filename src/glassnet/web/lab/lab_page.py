@@ -9,8 +9,8 @@ from nicegui.events import GenericEventArguments
 from glassnet.errors import InputError
 from glassnet.experiment.address import Address, read_address, write_address
 from glassnet.service.live import edits
-from glassnet.service.live.benches import Busy
 from glassnet.service.live.tutor import Tutor
+from glassnet.service.refusals import Busy
 from glassnet.web.components.live import Tab
 from glassnet.web.lab.arrival import Arrival, welcome
 from glassnet.web.lab.data_part import data_part

@@ -1,5 +1,10 @@
 """The Share button: a fixed snapshot at an address that nobody can guess."""
 
+from collections.abc import Sequence
+
+from glassnet.data.dataset import Source
+from glassnet.data.tables import Table
+from glassnet.data.tables.columns import listed
 from glassnet.service.live.snapshots import snapshot_to_share
 from glassnet.service.works import Snapshot
 from glassnet.web.components.modal import Modal
@@ -13,12 +18,11 @@ def share_button(lab: Lab) -> None:
     lab.optional("share", button("Share", lambda: _share(lab), "quiet", icon="share", help=help))
 
 
-def _snapshot(lab: Lab) -> tuple[Snapshot, list[str]]:
-    """What would be shared, and the names of the private data in it."""
+def _snapshot(lab: Lab) -> tuple[Snapshot, Sequence[Source]]:
+    """What would be shared, and the private data in it."""
     with lab.bench.holding() as experiment:
         snapshot = snapshot_to_share(experiment)
-    private = lab.services.links.private_sources(lab.token, snapshot.sources)
-    return snapshot, [source.about.name for source in private]
+    return snapshot, lab.services.links.private_sources(lab.token, snapshot.sources)
 
 
 def _link_to(lab: Lab, snapshot: Snapshot) -> str:
@@ -42,11 +46,13 @@ async def _share(lab: Lab) -> None:
         dialog.close()
 
     with Modal("Share private data?") as dialog:
-        names = " and ".join(f"“{name}”" for name in private)
+        names = " and ".join(f"“{source.about.name}”" for source in private)
         text(f"This experiment uses private data: {names}.", "note warn")
         text(
             "Anyone with the link can see and keep all of it, even rows and columns that the network does not use."
         )
+        for table in (source for source in private if isinstance(source, Table)):
+            text(f"The columns of “{table.about.name}” are {listed(list(table.header), 20)}.", "soft wrap")
         with box("line"):
             button("Share with the data", agree, "primary")
             button("Cancel", dialog.close, "quiet")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from glassnet.web.components.form import Form
 from glassnet.web.components.modal import Modal
@@ -45,7 +46,7 @@ def register() -> None:
 
 
 def change_password() -> None:
-    fields = [
+    fields: list[dict[str, Any]] = [
         PASSWORD | {"label": "Current password"},
         CHOSEN | {"name": "new_password", "label": "New password"},
         STAY,

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from glassnet.experiment.file import SUFFIX, ExperimentFile, to_bytes
 from glassnet.service.accounts import Usage
 from glassnet.service.datasets import DatasetEntry
-from glassnet.service.experiments import PrivateWorks
 from glassnet.service.live.edits import check_size
 from glassnet.service.live.keeping import add_experiment
 from glassnet.service.live.snapshots import experiment_of
 from glassnet.service.names import file_name
-from glassnet.service.works import Entry
+from glassnet.service.works import Entry, PrivateWorks
 from glassnet.web.page import Page
 from glassnet.web.transfers import Files
 
@@ -35,15 +34,10 @@ class Library(Page):
 
     def look(self, search: str) -> None:
         services, token = self.services, self.token
-        saved = {entry.summary.get("mark") for entry in services.experiments.list(token)}
         self.stock = Stock(
             search,
             services.experiments.list(token, search),
-            [
-                entry
-                for entry in services.drafts.list(token, search)
-                if entry.summary.get("mark") not in saved
-            ],
+            services.drafts.unsaved(token, search),
             [entry for entry in services.datasets.list(token, search) if entry.mine],
             services.links.list(token, search),
             services.accounts.usage(token),

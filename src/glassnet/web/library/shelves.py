@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 from nicegui.element import Element
 
 from glassnet.service.datasets import DatasetEntry
-from glassnet.service.experiments import PrivateWorks
-from glassnet.service.works import Entry
+from glassnet.service.works import Entry, PrivateWorks
 from glassnet.web.components.form import ask_name, confirm
 from glassnet.web.library.library import Library
 from glassnet.web.library.link_dialog import link_dialog
