@@ -9,8 +9,10 @@ import glassnet as gn
 from glassnet.data.bundled import bundled
 from glassnet.data.items import ItemSet
 from glassnet.experiment.runs import state_bytes
-from glassnet.service.live import edits, memory
+from glassnet.insight.fields import Window
+from glassnet.service.live import edits, memory, painting
 from glassnet.service.live.scheduler import Scheduler
+from glassnet.service.live.snapshots import experiment_of, snapshot_of
 from glassnet.service.live.workbench import Desk, Workbench
 from tests.serving import wait_for
 
@@ -138,7 +140,7 @@ def test_undo_and_redo_cover_every_edit(chosen):
     states = [state()]
     for edit in chosen:
         edit(bench)
-        states.append(state())
+        states += [state()] if state() != states[-1] else []
     for expected in states[-2::-1]:
         bench.travel(back=True)
         assert state() == expected
@@ -188,6 +190,58 @@ def test_going_on_from_a_moment_of_the_timeline_repeats_the_run():
     bench.scrub(epochs[3])
     play_out(bench)
     assert np.array_equal(weights(bench), end)
+
+
+def test_the_best_epoch_outlasts_undo_reopening_and_going_on_from_the_timeline():
+    def best(bench):
+        return bench.timeline.best_epoch(bench.experiment.trainer)
+
+    bench = bench_on(epochs=300, optimizer="adam", hidden=[16])
+    edits.set_options(bench, noise=50, train_share=0.1)
+    play_out(bench)
+    lowest = int(np.argmin(bench.experiment.history.series()["validation_loss"])) + 1
+    assert best(bench) == lowest < 250
+    reopened = Workbench(
+        "other", "token", experiment_of(snapshot_of(bench.experiment)), Desk(), lambda _: None
+    )
+    reopened.step()
+    assert best(reopened) == lowest
+
+    moments = list(bench.timeline.states)
+    for edit in (edits.reset, edits.add_layer):
+        edit(bench)
+        bench.travel(back=True)
+        assert (best(bench), list(bench.timeline.states)) == (lowest, moments)
+    bench.scrub(lowest)
+    assert bench.experiment.epoch == lowest
+
+    bench.scrub(300)
+    edits.set_settings(bench, loss="mse")  # twice the half squared error, so the earlier losses look lower
+    bench.step()
+    assert best(bench) == 301
+
+
+def test_an_edit_that_changes_nothing_costs_neither_the_run_nor_a_step_of_undo():
+    bench = bench_on(epochs=3)
+    edits.reset(bench)
+    edits.choose_source(bench, bundled("circle"))
+    play_out(bench)
+    edits.set_options(bench, noise=0)
+    edits.set_activations(bench, "tanh")
+    assert (bench.experiment.epoch, bench.undo.past) == (3, [])
+
+
+@pytest.mark.parametrize("name", ["circle", "xor", "wave", "reg-plane"])
+def test_the_map_stays_put_under_the_brush_and_the_last_point_cannot_be_erased(name):
+    bench = bench_on(name)
+    painting.clear(bench)
+    window = Window.around(bench.view.data)
+    for across in (0.01, 0.5, 0.99):
+        painting.paint(bench, 1, across, 0.99)
+    assert (Window.around(bench.view.data), len(bench.view.data.train)) == (window, 4)
+    for across, up in np.ndindex(21, 21):
+        painting.erase(bench, across / 20, up / 20)
+    assert len(bench.view.data.train) == 1
 
 
 def test_undo_and_the_timeline_keep_to_their_budgets():

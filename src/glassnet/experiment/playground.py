@@ -53,14 +53,16 @@ def from_playground(given: dict[str, str]) -> tuple[Dataset, Setup, frozenset[st
         raise InputError(
             "That is neither a Glassnet nor a Playground link. Copy the whole address, with its # part."
         )
-    link = DEFAULTS | given
+    link = DEFAULTS | {
+        key: text.strip() for key, text in given.items() if text.strip() or key == "networkShape"
+    }
     require_choice("problem", link["problem"], ("classification", "regression"))
     require_choice("regularization", link["regularization"], ("none", "L1", "L2"))
     regression = link["problem"] == "regression"
     seed = zlib.crc32(link["seed"].encode()) % 1_000_000
 
     data = _dataset(link, regression, seed)
-    sizes = [_number("networkShape", size) for size in link["networkShape"].split(",") if size]
+    sizes = [_number("networkShape", size) for size in link["networkShape"].split(",") if size.strip()]
     hidden = [Layer(int(size), link["activation"]) for size in sizes]
     penalty = _number("regularizationRate", link["regularizationRate"])
     setup = Setup(

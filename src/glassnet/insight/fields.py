@@ -60,7 +60,9 @@ class Window:
         across, up = (_padded(float(column.min()), float(column.max())) for column in points.T)
         extent = None if wide else data.source.extent
         if len(data.preparation.fields) == 1:
-            return cls(extent or across, (min(up[0], -1.5), max(up[1], 1.5)) if extent else up)
+            low, high = float(points[:, 1].min()), float(points[:, 1].max())
+            steady = (up[0] if low < -1.5 else -1.5, up[1] if high > 1.5 else 1.5)  # painting never moves it
+            return cls(extent or across, steady if extent else up)
         return cls(extent or across, extent or up)
 
     def places(self, points: Array) -> Array:
@@ -108,7 +110,7 @@ def flattened(activations: Array) -> Array:
 
     Two neurons are the two axes, and one is a line. More are seen along the two directions in which they vary most.
     """
-    values = np.nan_to_num(activations.astype(np.float64))
+    values = np.nan_to_num(activations).astype(np.float64)  # float32's largest can be squared, float64's not
     if values.shape[1] > 2:
         values = values[:, :64] - values[:, :64].mean(axis=0)
         directions = np.linalg.eigh(values.T @ values).eigenvectors[:, :-3:-1]

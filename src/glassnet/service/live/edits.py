@@ -135,6 +135,13 @@ def set_hidden(bench: Workbench, hidden: Sequence[Layer]) -> None:
         _change(experiment, experiment.setup.but(layers=(*hidden, experiment.setup.output)))
 
 
+def set_activations(bench: Workbench, activation: str, slope: float | None = None) -> None:
+    """Of all the hidden layers at once."""
+    with bench.holding() as experiment:
+        changes: dict[str, Any] = {"activation": activation} | ({} if slope is None else {"slope": slope})
+        set_hidden(bench, [replace(layer, **changes) for layer in experiment.setup.hidden])
+
+
 def add_layer(bench: Workbench) -> None:
     with bench.holding() as experiment:
         hidden = experiment.setup.hidden
@@ -202,6 +209,8 @@ def set_options(bench: Workbench, **changes: Any) -> None:
     with bench.editing(merge=tuple(changes)) as experiment:
         old = experiment.given_data
         data = old.source.dataset(old.options.but(**changes), old.validation_source)
+        if data.options == old.options:
+            return
         setup = carried_over(experiment.setup, old, data)
         if set(changes) == {"features"}:
             _change(experiment, setup, data)

@@ -1,13 +1,18 @@
 """What a workbench remembers, within a budget of bytes: edits to undo, and moments of the run to go back to."""
 
+import copy
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from glassnet.experiment.experiment import Experiment
-from glassnet.experiment.runs import Run, State, state_bytes
+from glassnet.experiment.runs import Recipe, Run, State, state_bytes
+from glassnet.experiment.trainer import Best, Trainer
 
 UNDO_STEPS, UNDO_BYTES = 100, 12_000_000
 TIMELINE_MOMENTS, TIMELINE_BYTES = 120, 6_000_000
+UNDONE_TIMELINES = 10
 MERGE_SECONDS = 1.0
 
 
@@ -18,15 +23,46 @@ class Moment:
     run: Run
     kept: list[Run]
     name: str
+    best: Best | None  # this and the timeline are given up first
+    timeline: "Timeline | None"
 
     @classmethod
-    def of(cls, experiment: Experiment) -> "Moment":
-        return cls(experiment.current_run(scored=False), experiment.runs, experiment.name)
+    def of(cls, experiment: Experiment, timeline: "Timeline") -> "Moment":
+        run = experiment.current_run(scored=False)
+        return cls(run, experiment.runs, experiment.name, experiment.trainer.best, copy.copy(timeline))
 
     def put_back(self, experiment: Experiment) -> None:
         run = self.run
         experiment.start(run.setup, run.recipe.dataset(), run.state, run.history)
         experiment.runs, experiment.name, experiment.seconds = self.kept, self.name, run.seconds
+        experiment.trainer.best = self.best
+
+    def is_still(self, experiment: Experiment) -> bool:
+        """Whether there would be nothing to undo."""
+        run, data = self.run, experiment.data
+        return (
+            (run.setup, self.name, run.epoch) == (experiment.setup, experiment.name, experiment.epoch)
+            and (run.recipe.sources, run.recipe.options) == (Recipe.of(data).sources, data.options)
+            and self.kept is experiment.runs
+            and np.array_equal((run.state or {})["parameters"], experiment.network.get_parameters())
+        )
+
+
+def _within_budget(moments: list[Moment]) -> list[Moment]:
+    """The newest moments. Only the very newest keep their timelines, which together get the room of one."""
+    kept: list[Moment] = []
+    used = used_by_timelines = 0
+    for moment in reversed(moments[-UNDO_STEPS:]):
+        size = state_bytes(moment.run.state)
+        used += size
+        if kept and used > UNDO_BYTES:
+            break
+        if moment.timeline:
+            used_by_timelines += size * (len(moment.timeline.states) + 1)
+            if kept and (used_by_timelines > TIMELINE_BYTES or len(kept) >= UNDONE_TIMELINES):
+                moment = replace(moment, best=None, timeline=None)
+        kept.append(moment)
+    return kept[::-1]
 
 
 class UndoStack:
@@ -41,31 +77,33 @@ class UndoStack:
         self._last_edit, self.future = (merge, now), []
         if merge is not None and merge == key and now - then < MERGE_SECONDS:
             return
-        self.past = [*self.past, before][-UNDO_STEPS:]
-        while len(self.past) > 1 and sum(state_bytes(moment.run.state) for moment in self.past) > UNDO_BYTES:
-            del self.past[0]
+        self.past = _within_budget([*self.past, before])
 
-    def travel(self, experiment: Experiment, back: bool) -> None:
+    def travel(self, experiment: Experiment, timeline: "Timeline", back: bool) -> "Timeline":
+        """Returns the timeline that goes with the experiment afterwards."""
         origin, destination = (self.past, self.future) if back else (self.future, self.past)
-        if origin:
-            present = Moment.of(experiment)
-            origin[-1].put_back(experiment)
-            origin.pop()
-            destination.append(present)
-            self._last_edit = (None, 0.0)
+        if not origin:
+            return timeline
+        present = Moment.of(experiment, timeline)
+        origin[-1].put_back(experiment)
+        destination[:] = _within_budget([*destination, present])
+        self._last_edit = (None, 0.0)
+        return origin.pop().timeline or Timeline()
 
 
 class Timeline:
     """The trainer's state at some epochs. As the run grows, every second one goes."""
 
-    def __init__(self) -> None:
+    def __init__(self, comparable_after: int = 0) -> None:
         self.states: dict[int, State] = {}
+        self.comparable_after = comparable_after  # losses up to this epoch were measured in another way
         self._spacing = 1
 
     def note(self, experiment: Experiment, always: bool = False) -> None:
         """Keep the present moment, if the last one is long enough ago. Later ones are no longer this run's future."""
         epoch, last = experiment.epoch, next(reversed(self.states), None)
         if last is not None and last > epoch:
+            self.comparable_after = min(self.comparable_after, epoch)
             self.states = {at: state for at, state in self.states.items() if at < epoch}
         elif last is not None and epoch < last + self._spacing and not always:
             return
@@ -75,3 +113,25 @@ class Timeline:
             self._spacing = max(2 * self._spacing, 2 * (epoch - next(iter(states))) // len(states))
             states = dict(list(states.items())[:-1:2]) | {epoch: state}
         self.states = states
+
+    def best_epoch(self, trainer: Trainer) -> int | None:
+        """Of the lowest validation loss. The history still knows it when the trainer no longer has its weights."""
+        best, series = trainer.best, trainer.history.series()
+        if trainer.data.validation is None:
+            return None
+        losses = (
+            series["validation_loss"][:-1] if best else series["validation_loss"]
+        )  # `best` skips the latest row
+        lower = (losses < (best.loss if best else np.inf)) & (
+            series["epoch"][: len(losses)] > self.comparable_after
+        )
+        if lower.any():
+            return int(series["epoch"][np.where(lower, losses, np.inf).argmin()])
+        return best.epoch if best else None
+
+    def state_near(self, epoch: int, trainer: Trainer) -> State | None:
+        """What was kept of an epoch or of the nearest one. Before the timeline's start there is nothing."""
+        states = self.states | ({trainer.best.epoch: trainer.best.state} if trainer.best else {})
+        if not states or epoch < min(states):
+            return None
+        return states[min(states, key=lambda at: abs(at - epoch))]

@@ -92,14 +92,16 @@ class Workbench:
     def editing(self, merge: object = None) -> Iterator[Experiment]:
         """A change that can be undone. Quick edits with the same `merge` key are undone as one."""
         with self.changing() as experiment:
-            before = Moment.of(experiment)
+            before = Moment.of(experiment, self.timeline)
             yield experiment
-            self.undo.record(before, merge)
+            if not before.is_still(experiment):
+                self.undo.record(before, merge)
 
     def travel(self, back: bool) -> None:
         """Undo, or redo."""
         with self.changing() as experiment:
-            self.undo.travel(experiment, back)
+            timeline = self.undo.travel(experiment, self.timeline, back)
+            self._publish(timeline)
 
     def arrange(self, **changes: Any) -> None:
         with self.changing():
@@ -110,11 +112,10 @@ class Workbench:
             self._probe = probe
 
     def scrub(self, epoch: int) -> None:
-        """Pause at a moment of the timeline, or at the best epoch. The later part stays until training goes on."""
+        """Pause at the kept moment nearest to an epoch. The later part stays until training goes on."""
         with self.changing() as experiment:
             self.pause()
-            best = experiment.trainer.best
-            state = best.state if best and best.epoch == epoch else self.timeline.states.get(epoch)
+            state = self.timeline.state_near(epoch, experiment.trainer)
             if state is not None:
                 if experiment.epoch >= max(self.timeline.states, default=0):
                     self.timeline.note(experiment, always=True)
@@ -134,15 +135,18 @@ class Workbench:
                 self.comparison.stop()
             self._publish()
 
-    def _publish(self) -> None:
+    def _publish(self, timeline: Timeline | None = None) -> None:
+        """Show the drawings the present state. An undo brings its own `timeline`."""
         experiment, old = self.experiment, getattr(self, "view", None)
         data = experiment.data
         if old is not None and old.trainer is not experiment.trainer:
-            self.timeline = Timeline()
+            self.timeline = timeline or Timeline(min(self.timeline.comparable_after, experiment.epoch))
             if _shape(old.data) != _shape(data):
                 self._probe = None
             elif self._probe and old.data.preparation != data.preparation:
                 self._probe = Probe(self._probe.raw)
+        if old is not None and not timeline and _yardstick(old) != _yardstick(experiment):
+            self.timeline.comparable_after = experiment.epoch
         if old is not None and old.setup.epochs != experiment.setup.epochs and not self._stepping:
             self._until = experiment.setup.epochs
         self.view: View = View(data, experiment.setup, experiment.trainer, experiment.model, self._probe)
@@ -246,6 +250,11 @@ class Workbench:
 
 def _next_limit(setup: Setup, epoch: int) -> int | None:
     return None if setup.epochs is None else (epoch // setup.epochs + 1) * setup.epochs
+
+
+def _yardstick(run: View | Experiment) -> object:
+    """What must stay the same for validation losses to compare."""
+    return run.setup.settings.loss, len(run.data.validation or ())
 
 
 def _shape(data: Dataset) -> object:

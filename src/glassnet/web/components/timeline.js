@@ -10,11 +10,12 @@ export default defineComponent({
       <label :for="id">Timeline</label>
       <input :id="id" type="range" :max="Math.max(0, line.epochs.length - 1)" :value="position" :disabled="line.epochs.length < 2"
         :aria-valuetext="'Epoch ' + (line.epochs[position] ?? 0)" @input="scrub" @change="release" />
-      <button v-if="line.best !== null" class="btn chip" @click="$emit('scrub', line.best)"
-        data-help="Go to the epoch with the lowest validation loss.">Best: {{ line.best }}</button>
+      <button v-if="line.best !== null" class="btn chip" @click="line.reachable && $emit('scrub', line.best)" :aria-disabled="!line.reachable"
+        :data-help="line.reachable ? 'Go to the epoch with the lowest validation loss.'
+          : 'The epoch with the lowest validation loss. It lies before this timeline, so its weights are gone.'">Best: {{ line.best }}</button>
     </div>`,
   setup(_, { emit }) {
-    /** @type {import("vue").ShallowRef<{epochs: number[], at: number, best: number | null}>} */
+    /** @type {import("vue").ShallowRef<{epochs: number[], at: number, best: number | null, reachable?: boolean}>} */
     const line = shallowRef({ epochs: [], at: 0, best: null });
     const held = ref();
     let releasing = 0;

@@ -38,7 +38,12 @@ def activation_title(layer: Layer) -> str:
 
 def _column(title: str, count: int, names: list[str], activation: str = "", **more: Any) -> dict[str, Any]:
     drawn = min(count, MOST_SQUARES)
-    column = {"title": title, "count": drawn, "caption": f"{count} {title.lower()}{'s' * (count > 1)}"}
+    column = {
+        "title": title,
+        "count": drawn,
+        "neurons": count,
+        "caption": f"{count} {title.lower()}{'s' * (count > 1)}",
+    }
     return (
         column
         | {"folded": count > MOST_UNFOLDED, "names": names[:drawn] or None, "activation": activation}
@@ -106,14 +111,23 @@ def pictures(look: Look, ask: Ask) -> list[dict[str, Any] | None]:
     features = view.once_for_data(
         ("features", size), lambda: fitted_levels(feature_values(view, size), floor=1e-9)
     )
-    fields = [
-        features,
-        *(fitted_levels(layer.T) if layer.shape[1] <= MOST_PICTURES else None for layer in hidden),
-    ]
     answers = answer_levels(preparation, outputs)
-    fields.append(answers if len(answers) == outputs.shape[1] else fitted_levels(outputs.T))
+    answers = answers if len(answers) == outputs.shape[1] else fitted_levels(outputs.T)
     form = {"width": size, "height": size if n_inputs == 2 else 1}
-    return [None if field is None else {"levels": field, **form} for field in fields]
+    return [
+        {"levels": features, **form},
+        *(_layer_pictures(layer, **form) for layer in hidden),
+        {"levels": answers, **form},
+    ]
+
+
+def _layer_pictures(values: Array, width: int, height: int) -> dict[str, Any]:
+    """From a layer's values over the grid. The tiles of a very wide layer are tiny, so three points a side do."""
+    if values.shape[1] > MOST_PICTURES:
+        few = values.reshape(height, width, -1)[:: (width - 1) // 2, :: (width - 1) // 2, :MOST_SQUARES]
+        height, width, neurons = few.shape
+        values = few.reshape(-1, neurons)
+    return {"levels": fitted_levels(values.T), "width": width, "height": height}
 
 
 def _weight_pictures(weights: Array, matrix: tuple[int, int], sharp: bool) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from glassnet.insight.fields import (
 from glassnet.service.live.view import View
 from glassnet.web.feeds.registry import Ask, Look, feed
 
-MOST_POINTS = 1000  # of each part
+MOST_POINTS = 1000  # of each part: the last ones, since those are the ones just painted
 MESH = 25
 
 
@@ -47,7 +47,7 @@ def feature_values(view: View, size: int, wide: bool = False) -> Array:
 def _shown(data: Dataset, held_out: bool, array: str) -> Array:
     """One of a part's arrays, for the items that are drawn. The training items come first."""
     parts = data.parts.values() if held_out else [data.train]
-    return np.concatenate([getattr(part, array)[:MOST_POINTS] for part in parts])
+    return np.concatenate([getattr(part, array)[-MOST_POINTS:] for part in parts])
 
 
 def marked_points(data: Dataset, window: Window, held_out: bool) -> dict[str, Any]:

@@ -85,12 +85,9 @@ def curves(look: Look, ask: Ask) -> dict[str, Any]:
             within = earlier["epoch"] <= max(1.5 * trainer.epoch, 10) if len(trainer.history) else slice(None)
             line = {"label": "Previous run, training", "colour": "edge", "dashed": True}
             lines.append(line | {"x": earlier["epoch"][within], "y": earlier[f"train_{measure}"][within]})
-    marks = [{"x": best.epoch, "label": "best", "colour": "accent"}] if (best := trainer.best) else []
-    if (
-        len(rows["epoch"])
-        and trainer.epoch < rows["epoch"][-1]
-        and not (best and best.epoch == trainer.epoch)
-    ):
+    best = look.bench.timeline.best_epoch(trainer)
+    marks = [] if best is None else [{"x": best, "label": "best", "colour": "accent"}]
+    if len(rows["epoch"]) and trainer.epoch < rows["epoch"][-1] and trainer.epoch != best:
         marks.append({"x": trainer.epoch, "label": "now", "colour": "ink"})
     return {
         "x": rows["epoch"],
@@ -101,8 +98,16 @@ def curves(look: Look, ask: Ask) -> dict[str, Any]:
         "whole": True,
         "log": ask["log"] and measure == "loss",
         "percent": measure == "accuracy",
-        "empty": "" if any(len(line["y"]) for line in lines) else "Press Play, and the curves appear here.",  # type: ignore[arg-type]
+        "empty": "" if any(len(line["y"]) for line in lines) else _why_no_curves(look),  # type: ignore[arg-type]
     }
+
+
+def _why_no_curves(look: Look) -> str:
+    if look.bench.experiment.stopped == "diverged":
+        return "It stopped within its first epoch, so there is no curve."
+    if look.bench.playing or look.view.trainer.steps:
+        return "The curves begin when the first epoch ends."
+    return "Press Play, and the curves appear here."
 
 
 @feed("timeline", period=0.5)
@@ -110,8 +115,14 @@ def timeline(look: Look, ask: Ask) -> dict[str, Any]:
     trainer, epochs = look.view.trainer, list(look.bench.timeline.states)
     if trainer.epoch > max(epochs, default=-1):
         epochs.append(trainer.epoch)
-    best = trainer.best
-    return {"epochs": epochs, "at": bisect_left(epochs, trainer.epoch), "best": best.epoch if best else None}
+    best = look.bench.timeline.best_epoch(trainer)
+    reachable = best == trainer.epoch or (best and look.bench.timeline.state_near(best, trainer) is not None)
+    return {
+        "epochs": epochs,
+        "at": bisect_left(epochs, trainer.epoch),
+        "best": best,
+        "reachable": bool(reachable),
+    }
 
 
 def status_text(look: Look) -> str:

@@ -4,9 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from glassnet.data.items import MOST_PAINTED_CLASSES, ItemSet
-from glassnet.insight.fields import answer_range, plane_points
-from glassnet.service.live import edits
+from glassnet.data.items import MOST_PAINTED_CLASSES
+from glassnet.service.live import painting
 from glassnet.service.live.view import Probe
 from glassnet.web.components.control import choice
 from glassnet.web.components.exports import SavePicture
@@ -16,27 +15,27 @@ from glassnet.web.lab.by_hand import form_fields
 from glassnet.web.lab.lab import Lab
 from glassnet.web.widgets import box, button
 
-ERASER = 0.05  # its radius, as a share of the map's side
-MOST_PAINTED = 20_000
-
 
 def plane_tools(lab: Lab) -> None:
+    def look_through(layer: int | None) -> None:
+        lab.hidden_layer, lab.brush = layer, "try"
+
     def space() -> None:
         layers: dict[int | None, str] = {n: f"Hidden layer {n + 1}" for n in range(len(lab.setup.hidden))}
         help = "See the points and the grid as a hidden layer sees them. Training bends them until a line splits them."
-        put = partial(setattr, lab, "hidden_layer")
         menu = choice(
             "Space",
             {None: "Input space", **layers},
             lambda: _hidden_layer(lab),
-            put,
+            look_through,
             help=help,
             unlabelled=True,
         )
         lab.optional("hidden-space", menu, lambda: layers)
 
     def switch_brush() -> None:
-        lab.brush = 0 if lab.brush == "try" else "try"
+        """Points are painted in the input space."""
+        lab.hidden_layer, lab.brush = None, 0 if lab.brush == "try" else "try"
 
     lab.section(lambda: len(lab.setup.hidden), space)
     paint = button(
@@ -74,6 +73,7 @@ def plane(lab: Lab) -> None:
             lab.bench.view.chosen_probe is None,
             lab.data.preparation.class_names,
             lab.data.source.adjustable,
+            len(lab.data.parts),
         ),
         lambda: _brushes(lab) if lab.brush != "try" else _switches(lab),
     )
@@ -90,7 +90,10 @@ def _switches(lab: Lab) -> None:
                 "test-points", "Test points", "Also show the held-out points, with a dark rim."
             )
         if len(lab.data.preparation.fields) == 2:
-            lab.display_switch("discretise", "Discretise", "Show only which side wins, not by how much.")
+            sharp = lab.display_switch(
+                "discretise", "Discretise", "Show only which side wins, not by how much."
+            )
+            lab.bind(sharp, lambda: {"hidden": _hidden_layer(lab) is not None})
         if "rescale_test" in lab.data.source.adjustable:
             lab.display_switch("zoom-out", "Zoom out", "Show the far wider range of the test pairs.")
         if lab.bench.view.chosen_probe is None:
@@ -113,41 +116,26 @@ def _brushes(lab: Lab) -> None:
         else []
     )
 
-    def start_empty() -> None:
-        items = ItemSet.from_dataset(lab.bench.experiment.given_data)
-        edits.set_items(lab.bench, items.without(np.delete(np.arange(len(items)), lab.data.train.rows[0])))
-
+    if isinstance(lab.brush, int) and lab.brush >= len(names + more):  # it was a class of other data
+        lab.brush = 0
     with box("line switches brushes", role="group", aria_label="Brush"):
         for brush, name in [*enumerate(names + more), ("erase", "Erase")]:
             chip = button(name, lab.doing(setattr, lab, "brush", brush), "chip")
             lab.bind(chip, lambda brush=brush: {"aria-pressed": lab.brush == brush})  # type: ignore[misc]
         button(
             "Clear",
-            lab.doing(start_empty),
+            lab.doing(painting.clear, lab.bench),
             "quiet chip",
             help="Remove all the points but one. Undo brings them back.",
         )
 
 
 def _touch(lab: Lab, across: float, up: float) -> None:
-    view = lab.bench.view
-    preparation, window = view.data.preparation, window_of(view, _zoomed_out(lab))
-    point = window.point(across, up)
-    raw = np.array(point[: len(preparation.fields)])
-    if lab.brush == "try":
-        lab.bench.try_input(Probe(raw))
-        return
-    items = ItemSet.from_dataset(lab.bench.experiment.given_data)
-    if isinstance(lab.brush, str):
-        places = window.places(plane_points(preparation, items.raw, items.targets))
-        near = np.flatnonzero(np.hypot(*(places - [across, up]).T) < ERASER)
-        if len(near):
-            edits.set_items(lab.bench, items.without(near), merge="paint")
-    elif len(items) < MOST_PAINTED:
-        classes = len(preparation.class_names)
-        value = answer_range(preparation)[min(lab.brush, 1)] if len(raw) == 2 else point[1]
-        edits.set_items(
-            lab.bench,
-            items.with_items(raw[None], [min(lab.brush, classes) if classes else value]),
-            merge="paint",
-        )
+    bench, wide = lab.bench, _zoomed_out(lab)
+    if isinstance(lab.brush, int):
+        painting.paint(bench, lab.brush, across, up, wide)
+    elif lab.brush == "erase":
+        painting.erase(bench, across, up, wide)
+    else:
+        point = window_of(bench.view, wide).point(across, up)
+        bench.try_input(Probe(np.array(point[: len(lab.data.preparation.fields)])))
