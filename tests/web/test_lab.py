@@ -1,6 +1,7 @@
 """The Lab, used in a real browser."""
 
 import math
+import random
 import re
 
 import pytest
@@ -159,6 +160,70 @@ def test_a_playground_link_opens_with_its_controls_hidden_and_divergence_is_expl
 
     page.evaluate("location.hash = 'dataset=spiral&networkShape=3&xSquared=true'")
     expect(network(page)).to_have_accessible_name("A network of 3, 3, 1 neurons")
+
+
+def test_the_playgrounds_menus_take_one_move_and_an_offer_never_outstays_its_data(visit):
+    page = visit()
+    field(page, "Activations").select_option(label="ReLU")
+    expect(button(page, "Hidden layer 2: ReLU")).to_be_visible()
+    field(page, "Optimizer").select_option(label="Nesterov")
+    page.get_by_label("Usual values").select_option("0.003")
+    field(page, "Regularisation").select_option(label="L2")
+    expect(page).to_have_url(re.compile(r"layer=4:relu.*learning_rate=0.003.*l2=0.003"))
+    press(page, "Spiral")
+    expect(button(page, "Use preset")).to_be_visible()
+    expect(field(page, "Noise")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollHeight") <= 768
+    page.evaluate("location.hash = 'dataset=spiral&noise=7&learningRate='")
+    expect(field(page, "Noise")).to_have_attribute("aria-valuetext", "7")
+    expect(button(page, "Use preset")).to_be_hidden()
+
+
+def test_a_weight_typed_while_it_trains_replaces_the_number_and_then_moves_on(visit):
+    page = visit("/#data=circle&layer=4:tanh&layer=1:tanh&optimizer=sgd&learning_rate=0.001")
+    press(page, "Play")
+    press(page, "Output")
+    weight = field(page, "Weight from neuron 1")
+    expect(weight).not_to_have_value(weight.input_value())
+    page.keyboard.type("-7", delay=150)
+    expect(weight).to_have_value("-7")
+    page.keyboard.press("Enter")
+    expect(weight).to_have_value(re.compile(r"^-[4-7]\.\d"))
+
+
+def stumble(page, rng):
+    """Use whichever control chance picks, without waiting for the last one's answer."""
+    dialog = page.locator("dialog[open]").count()
+    if dialog and rng.random() < 0.3:
+        return page.keyboard.press("Escape")
+    within = "dialog[open]" if dialog else ":is(.toolbar, .part, .curves)"
+    found = page.locator(f"{within} :is(button, select, input:not([type=file]), .surface):visible")
+    found.evaluate_all(
+        """(all, [which, x, y, typed]) => {
+            const usable = all.filter((e) => !/Dataset:|MNIST|Save|Photo/.test(e.ariaLabel + e.textContent));
+            const control = usable[Math.floor(which * usable.length)];
+            if (!control) return;
+            const { left, top, width, height } = control.getBoundingClientRect();
+            const place = { bubbles: true, clientX: left + x * width, clientY: top + y * height, detail: 1 };
+            if (control.matches("select")) control.selectedIndex = Math.floor(x * control.length);
+            else if (control.matches("[type=range]")) control.value = Math.round(x * control.max);
+            else if (control.matches("input:not([type=checkbox])")) control.value = typed;
+            else return ["pointermove", "click"].map((name) => control.dispatchEvent(new PointerEvent(name, place)));
+            for (const name of ["input", "change"]) control.dispatchEvent(new Event(name, { bubbles: true }));
+        }""",
+        [rng.random(), rng.random(), rng.random(), rng.choice(["", "0", "-1", "3", "0.5", "1e30", "x"])],
+    )
+    return page.wait_for_timeout(rng.choice([0, 0, 80]))
+
+
+def test_a_quick_random_walk_over_the_controls_breaks_nothing(visit):
+    page, rng = visit(), random.Random(0)
+    press(page, "Play")
+    for _ in range(60):
+        stumble(page, rng)
+    page.reload()
+    press(page, "Reset")
+    expect(epoch(page)).to_have_text("0")
 
 
 def test_painting_a_new_class_widens_the_network(visit):

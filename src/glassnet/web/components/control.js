@@ -36,12 +36,12 @@ export default defineComponent({
         <input v-else-if="kind === 'range'" :id="id" type="range" :max="options.length - 1" v-model.number="typed"
           v-bind="described" :aria-valuetext="options[+typed]?.[1]" @input="commit" @change="commit" />
         <component v-else :is="kind === 'textarea' ? 'textarea' : 'input'" :id="id" class="entry" :value="typed"
-          :type="kind === 'password' || step ? kind : undefined" :step="step" :list="options.length ? id + '-list' : undefined"
+          :type="kind === 'password' || step ? kind : undefined" :step="step"
           :placeholder="placeholder" :autocomplete="autocomplete" :spellcheck="kind === 'textarea'" v-bind="described"
           @input="type" @change="commit" />
-        <datalist v-if="kind === 'number' && options.length" :id="id + '-list'">
-          <option v-for="option in options" :value="option" />
-        </datalist>
+        <select v-if="kind === 'number' && options.length" class="entry usual" aria-label="Usual values" :value="typed" @change="pick">
+          <option v-for="option in options">{{ option }}</option>
+        </select>
       </template>
       <p v-if="error" :id="id + '-error'" class="error" role="alert">{{ error }}</p>
     </div>`,
@@ -75,12 +75,18 @@ export default defineComponent({
       if (props.eager) commit();
     }
 
+    /** @param {Event} event */
+    function pick(event) {
+      type(event);
+      commit();
+    }
+
     const groups = computed(() => Map.groupBy(props.options, (option) => option[2]));
     const described = computed(() => ({
       "aria-description": props.help,
       "aria-invalid": Boolean(props.error),
       "aria-errormessage": props.error ? `${id}-error` : undefined,
     }));
-    return { id, typed, groups, described, commit, type };
+    return { id, typed, groups, described, commit, type, pick };
   },
 });

@@ -11,6 +11,8 @@ import { arrowOf, clamp, placeOf, useLook, useSurface } from "/static/js/surface
 
 /** @typedef {import("/static/js/network_drawing.js").Scene} Scene */
 
+const FEATURES_HELP = "What the network is told about each point. Click one to switch it on or off.";
+
 const template = `
   <div class="network">
     <div class="scroll-x"><div class="network-body" :style="sizing">
@@ -19,11 +21,11 @@ const template = `
           <div v-if="at && at < blocks.length - 1 && allows('neurons')" class="stepper">
             <button class="btn quiet bare icon-minus" :aria-label="'Remove a neuron from ' + columns[at].title"
               :aria-disabled="columns[at].count === 1" @click="$emit('neurons', at - 1, -1)"></button>
-            <b>{{ columns[at].count }}</b>
+            <b>{{ columns[at].neurons }}</b>
             <button class="btn quiet bare icon-plus" :aria-label="'Add a neuron to ' + columns[at].title"
               @click="$emit('neurons', at - 1, 1)"></button>
           </div>
-          <span v-else class="soft small">{{ columns[at].caption }}</span>
+          <span v-else class="soft small" :data-help="columns[at].used && FEATURES_HELP">{{ columns[at].caption }}</span>
           <button v-if="at && allows('activation')" class="btn chip" @click="$emit('layer', at - 1)"
             :aria-label="columns[at].title + ': ' + columns[at].activation"
             data-help="Change this layer's activation, size and bias.">{{ columns[at].activation }}</button>
@@ -39,10 +41,10 @@ const template = `
         <p v-if="tip" class="wire-tip small number" :style="tipPlace">{{ tip }}</p>
       </div>
     </div></div>
-    <Inspector v-if="opened && columns[opened[0]]?.count > opened[1]" :class="{ left: opened[0] >= columns.length / 2 }"
+    <Inspector v-if="opened && columns[opened[0]]?.count > opened[1]" :class="{ left: roomierLeft }"
       :layer="opened[0] - 1" :neuron="opened[1]" :from="opened[2]" :count="columns[opened[0]].count"
       :heading="titleOf(opened[0], opened[1])" @close="close" @move="moveOpened" @select="select"
-      @weight="(from, value) => $emit('weight', opened[0] - 1, from, opened[1], value)" />
+      @weight="edit" />
   </div>`;
 
 export default defineComponent({
@@ -63,6 +65,7 @@ export default defineComponent({
     const current = shallowRef([0, 0]); // [column, square]: where the keyboard is
     const [pointed, opened, selectedWire, hoveredWire, tipPlace] = [0, 0, 0, 0, 0].map(() => shallowRef());
     const tip = ref("");
+    const editing = ref(false);
     const allows = (/** @type {string} */ control) => !props.locked.includes(control);
     const blocks = computed(() => (columns.value.length && room.value[0] ? layOut(columns.value, room.value[0], room.value[1]) : []));
 
@@ -78,6 +81,7 @@ export default defineComponent({
     useFeed(() => ({ feed: "shape" }), (shape) => {
       columns.value = shape.columns;
       if (!(shape.columns[current.value[0]]?.count > current.value[1])) current.value = [0, 0];
+      if (opened.value && !(shape.columns[opened.value[0]]?.count > opened.value[1])) opened.value = selectedWire.value = null;
     });
     for (const feed of /** @type {const} */ (["wires", "pictures", "lights"])) {
       useFeed(() => ({ feed }), (data) => {
@@ -114,8 +118,9 @@ export default defineComponent({
       }),
     );
 
-    watch([pointed, opened, columns], () => {
-      const place = pointed.value ?? opened.value;
+    // An opened neuron stays on the map, until a weight is clicked or edited: then it is the result that matters.
+    watch([pointed, opened, columns, editing], () => {
+      const place = pointed.value ?? (editing.value ? null : opened.value);
       const exists = place && columns.value[place[0]]?.count > place[1];
       pointedNeuron.value = exists ? { neuron: [place[0] - 1, place[1]], title: titleOf(place[0], place[1]) } : null;
     });
@@ -149,6 +154,7 @@ export default defineComponent({
       const neuron = neuronOf(event);
       const wire = neuron ? null : wireOf(event);
       if (neuron) current.value = neuron;
+      editing.value = Boolean(wire);
       if (neuron?.[0] === 0 && columns.value[0].used && allows("features")) emit("feature", neuron[1]);
       if (wire) opened.value = [wire[0] + 1, wire[2], wire[1]];
       else opened.value = neuron?.[0] && allows("weights") ? [...neuron, 0] : null;
@@ -168,8 +174,14 @@ export default defineComponent({
 
     return {
       columns, blocks, targets, stage, canvas, current, opened, hoveredWire, tip, tipPlace,
-      allows, titleOf, keyOf, hover, click, move,
+      allows, titleOf, keyOf, hover, click, move, FEATURES_HELP,
       description: computed(() => `A network of ${columns.value.map((column) => column.used?.length ?? column.count).join(", ")} neurons`),
+      /** The inspector takes the side where it hides less of the opened neuron and its wires. */
+      roomierLeft: computed(() => {
+        const [before, block] = blocks.value.slice(opened.value[0] - 1);
+        const { clientWidth, scrollLeft } = stage.value.closest(".scroll-x");
+        return (before.x + before.width + block.x + block.width) / 2 - scrollLeft > clientWidth / 2;
+      }),
       sizing: computed(() => ({
         "--columns": columns.value.length,
         "--rows": Math.max(4, ...columns.value.map((column) => (column.folded ? 6 : column.count))),
@@ -189,6 +201,12 @@ export default defineComponent({
       select(from) {
         selectedWire.value = from < 0 ? null : [opened.value[0] - 1, from, opened.value[1]];
         emit("select", opened.value[0] - 1, from, opened.value[1]);
+      },
+      /** @param {number} from @param {number} value */
+      edit(from, value) {
+        editing.value = true;
+        pointed.value = null;
+        emit("weight", opened.value[0] - 1, from, opened.value[1], value);
       },
       /** @param {number} step */
       moveOpened(step) {

@@ -31,7 +31,7 @@ export default defineComponent({
     }
     watch(() => [props.bench, props.fragment].join(), remember);
     addEventListener("hashchange", () => {
-      emit("address", location.hash.slice(1));
+      if (location.hash) emit("address", location.hash.slice(1));
       remember();
     });
 

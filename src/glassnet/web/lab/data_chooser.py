@@ -100,7 +100,8 @@ async def choose_dataset(lab: Lab, name: str) -> None:
     def choose() -> None:
         edits.choose_source(lab.bench, source_named(lab, name))
         usual = lab_setup(lab.data, default_setup(lab.bench.experiment.given_data))
-        lab.offering = usual.with_settings(seed=lab.setup.settings.seed) != lab.setup
+        differs = usual.with_settings(seed=lab.setup.settings.seed) != lab.setup
+        lab.offer = (lab.data.source, lab.setup) if differs else None
 
     await lab.do(choose)
 

@@ -81,7 +81,7 @@ def data_info(lab: Lab) -> None:
     data = lab.data
 
     async def adopt(preset: Preset, architecture: bool, settings: bool) -> None:
-        lab.offering = False
+        lab.offer = None
         if await lab.do(edits.adopt_preset, lab.bench, preset, architecture, settings):
             dialog.close()
 

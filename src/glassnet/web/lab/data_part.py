@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
+from nicegui.element import Element
+
 from glassnet.data.options import Preset
 from glassnet.experiment.defaults import default_setup
 from glassnet.service.live import edits
 from glassnet.service.live.snapshots import shape_of
-from glassnet.web.components.control import Control, slider, switch
+from glassnet.web.components.control import slider, switch
 from glassnet.web.lab.data_chooser import choose_dataset, data_chooser, thumbnails, title_of
 from glassnet.web.lab.data_info import data_info, summary_line
 from glassnet.web.lab.data_settings import data_settings
@@ -49,26 +51,33 @@ def data_part(lab: Lab) -> None:
             )
             lab.watch(lambda: title_of(lab.data), chooser.set_text, chooser)
             lab.bind(chooser, lambda: {"aria-label": f"Dataset: {title_of(lab.data)}"})
-        lab.optional("presets", lab.section(lambda: lab.offering, lambda: _offer(lab)))
-        lab.section(lambda: (lab.data.source, lab.offering), lambda: _options(lab))
+        lab.optional("presets", lab.section(lambda: _open_offer(lab), lambda: _offer(lab)))
+        lab.section(lambda: lab.data.source, lambda: _options(lab))
         save_data_button(lab)
+
+
+def _open_offer(lab: Lab) -> object:
+    """Training, or any other choice of network, settings or data, declines the offer."""
+    if lab.offer != (lab.data.source, lab.setup) or lab.bench.playing or lab.bench.view.trainer.steps:
+        lab.offer = None
+    return lab.offer
 
 
 def _offer(lab: Lab) -> None:
     """After a change of data. Declining, or just going on, keeps the network as it is."""
-    if not lab.offering:
+    if not lab.offer:
         return
     presets = lab.data.about.presets
     preset: Preset | None = presets[0] if presets else None
-    layers = default_setup(lab.data).layers
+    layers = default_setup(lab.bench.experiment.given_data).layers
     shape = shape_of(lab.data.n_inputs, layers)
 
     def answer(architecture: bool, settings: bool) -> None:
         if architecture or settings:
             edits.adopt_preset(lab.bench, None, architecture, settings)
-        lab.offering = False
+        lab.offer = None
 
-    with box("note good stack offer", role="group", aria_label="Preset"):
+    with box("note good offer", role="group", aria_label="Preset"):
         text(
             f"This data has a preset: a {shape} network, with settings."
             if preset
@@ -85,12 +94,19 @@ def _offer(lab: Lab) -> None:
 def _options(lab: Lab) -> None:
     adjustable = lab.data.source.adjustable
 
-    def option(name: str, label: str, stops: Iterable[float], form: str, help: str) -> Control:
-        put: Any = lambda value: edits.set_options(lab.bench, **{name: value})  # noqa: E731
-        return slider(label, stops, form, lambda: getattr(lab.data.options, name), put, help=help)
+    def option(name: str, label: str, usual: Iterable[float], form: str, help: str) -> Element:
+        stops = set(usual)
 
-    if lab.offering:
-        return
+        def get() -> Any:
+            return getattr(lab.data.options, name)
+
+        def count_stops() -> int:
+            stops.add(get())  # a link can bring a value between them
+            return len(stops)
+
+        put: Any = lambda value: edits.set_options(lab.bench, **{name: value})  # noqa: E731
+        return lab.section(count_stops, lambda: slider(label, stops, form, get, put, help=help))
+
     if "noise" not in adjustable:
         summary = text("", "soft small")
         lab.watch(lambda: summary_line(lab.data), summary.set_text, summary)

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from nicegui.element import Element
 
-from glassnet.data.dataset import Dataset
+from glassnet.data.dataset import Dataset, Source
 from glassnet.experiment.setup import Setup
 from glassnet.service.live.workbench import Workbench
 from glassnet.web.components.control import Control, switch
@@ -22,7 +22,7 @@ class Lab(Page):
     bench: Workbench
     selected_weight: tuple[int, int, int] | None = None  # layer, from (-1 for the bias), to
     lit_wires: tuple[tuple[int, int, int], ...] = ()  # drawn dashed in the network
-    offering = False  # whether the new data's preset is waiting for an answer
+    offer: tuple[Source, Setup] | None = None  # new data whose preset is on offer, and the setup it met
     hidden_layer: int | None = None  # whose view of the points the map shows
     predicting = ""  # what the Predict tab was asked to score: a part's name, or another dataset
     brush: int | str = "try"  # what a touch of the map does: try, erase, or paint this class

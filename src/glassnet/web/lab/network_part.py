@@ -14,9 +14,11 @@ from glassnet.web.components.exports import SavePicture
 from glassnet.web.components.live import NetworkDrawing
 from glassnet.web.components.modal import Modal
 from glassnet.web.lab.lab import Lab
+from glassnet.web.lab.settings import regularisation
 from glassnet.web.widgets import box, button, formula, text
 
 OWN_FORMULA = "x * sigmoid(x)"
+HINT = "Blue is positive, orange negative. Click a wire or a neuron to edit its weights."
 DRAWING_CONTROLS = ("neurons", "activation", "features", "weights")
 
 
@@ -25,6 +27,12 @@ def network_part(lab: Lab) -> None:
     with box("card part net", "section", aria_label="Network"):
         with box(tag="header"):
             text("2 Network", "eyebrow", "h2")
+            with box("shortcuts"):
+                lab.optional(
+                    "activation", lab.section(lambda: _activations(lab), lambda: _all_activations(lab))
+                )
+                with lab.optional("settings", box("contents")):
+                    regularisation(lab)
             with lab.optional("layers", box("stepper")):
                 button(
                     "Remove a hidden layer",
@@ -44,6 +52,7 @@ def network_part(lab: Lab) -> None:
             )
             lab.optional("pictures", SavePicture("network", ".network-body"))
         drawing = NetworkDrawing()
+        lab.optional("weights", text(HINT, "soft small hint"))
     lab.bind(
         drawing,
         lambda: {"locked": [name for name in DRAWING_CONTROLS if not lab.shows(name)], "lit": lab.lit_wires},
@@ -53,6 +62,32 @@ def network_part(lab: Lab) -> None:
     lab.on(drawing, "weight", partial(edits.set_weight, bench))
     lab.on(drawing, "select", lambda *weight: setattr(lab, "selected_weight", weight))
     drawing.on("layer", lambda event: layer_editor(lab, event.args))
+
+
+def _activations(lab: Lab) -> dict[str, str]:
+    """What a hidden layer can have: the built-in ones, and formulas in use. "" stands for layers that differ."""
+    used = sorted({layer.activation for layer in lab.setup.hidden})
+    built_in = {name: activation.title for name, activation in ACTIVATIONS.items() if name != "step"}
+    own = {name: name for name in used if name not in built_in}
+    return ({"": "Mixed"} if len(used) > 1 else {}) | built_in | own if used else {}
+
+
+def _all_activations(lab: Lab) -> None:
+    def common() -> str:
+        used = {layer.activation for layer in lab.setup.hidden}
+        return used.pop() if len(used) == 1 else ""
+
+    if options := _activations(lab):
+        help = (
+            "The activation of all the hidden layers at once. The button above a layer sets it for that one."
+        )
+        choice(
+            "Activations",
+            options,
+            common,
+            lambda name: edits.set_activations(lab.bench, name) if name else None,
+            help=help,
+        )
 
 
 def activation_plot(layer: Layer) -> dict[str, Any]:
@@ -112,10 +147,7 @@ def layer_editor(lab: Lab, index: int) -> None:
         Chart("The activation and its slope", plot=activation_plot(layer())).classes("short")
 
     def copy_to_all() -> None:
-        chosen = layer()
-        edits.set_hidden(
-            bench, [Layer(h.neurons, chosen.activation, h.bias, chosen.slope) for h in lab.setup.hidden]
-        )
+        edits.set_activations(bench, layer().activation, layer().slope)
 
     async def remove() -> None:
         dialog.close()

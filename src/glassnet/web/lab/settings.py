@@ -14,7 +14,7 @@ from glassnet.web.lab.lab import Lab
 from glassnet.web.widgets import box, mathml, text
 
 RATES = ["0.00001", "0.0001", "0.001", "0.003", "0.01", "0.03", "0.1", "0.3", "1", "3", "10"]
-STARTS = {"glorot": "Glorot", "he": "He", "uniform": "Uniform in a range", "constant": "All the same"}
+STARTS = {"glorot": "Glorot", "he": "He", "uniform": "Uniform", "constant": "All the same"}
 FIRST_PENALTY = 0.003
 
 
@@ -116,7 +116,7 @@ def all_settings(lab: Lab) -> None:
                     build(lab)
 
 
-def _against_over_fitting(lab: Lab) -> None:
+def regularisation(lab: Lab) -> None:
     def penalty() -> tuple[str, float]:
         l1, l2 = lab.setup.settings.l1, lab.setup.settings.l2
         return ("l1", l1) if l1 else ("l2", l2) if l2 else ("none", 0.0)
@@ -124,18 +124,23 @@ def _against_over_fitting(lab: Lab) -> None:
     def put(kind: str, size: float) -> None:
         edits.set_settings(lab.bench, l1=size if kind == "l1" else 0.0, l2=size if kind == "l2" else 0.0)
 
-    choice(
+    menu = choice(
         "Regularisation",
         {"none": "None", "l1": "L1", "l2": "L2"},
         lambda: penalty()[0],
         lambda kind: put(kind, penalty()[1] or FIRST_PENALTY),
         help="A penalty on large weights. L1 drives some to zero, and L2 shrinks them all.",
     )
+    lab.optional("penalty", menu, lambda: _by_gradient(lab))
     help = "How hard the penalty pulls the weights towards zero."
     size = number(
         "Its rate", lambda: penalty()[1], lambda v: put(penalty()[0], v), options=RATES[2:], help=help
     )
-    lab.optional("penalty-rate", size, lambda: penalty()[1])
+    lab.optional("penalty-rate", size, lambda: penalty()[1] and _by_gradient(lab))
+
+
+def _against_over_fitting(lab: Lab) -> None:
+    regularisation(lab)
     for name, label, help in (
         ("shift", "Shift, in pixels", "Each training image moves up to this far, anew in every epoch."),
         ("rotation", "Turn, in degrees", "Each training image turns up to this far, anew in every epoch."),
@@ -203,4 +208,4 @@ def _first_weights(lab: Lab) -> None:
         whole=True,
         help=help,
     )
-    lab.section(kind, ranges)
+    lab.section(kind, ranges, "whole-row ranges")

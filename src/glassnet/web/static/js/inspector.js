@@ -40,7 +40,8 @@ export default defineComponent({
                 <input class="entry" type="number" step="0.1" :data-from="row.from"
                   :aria-label="row.from < 0 ? 'Bias' : 'Weight from ' + row.name"
                   :value="typing?.from === row.from ? typing.text : brief(row.weight, 5).replaceAll(',', '')"
-                  @focus="$emit('select', row.from)" @input="type(row.from, $event)" @blur="typing = null" />
+                  @focus="$emit('select', row.from)" @pointerdown="hold(row.from, $event)" @keydown="hold(row.from, $event)"
+                  @input="type(row.from, $event)" @change="release" @keydown.enter="release" @blur="typing = null" />
               </td>
             </tr>
           </tbody>
@@ -62,6 +63,7 @@ export default defineComponent({
     const typing = ref();
     const first = ref(0);
     let focusing = false;
+    let releasing = 0;
 
     watch(
       () => [props.layer, props.from],
@@ -80,13 +82,26 @@ export default defineComponent({
         const target = matchMedia("(pointer: coarse)").matches ? "button" : `[data-from="${props.from}"]`;
         if (focusing) root.value?.querySelector(target)?.focus();
         focusing = false;
+        // Training rewrites the field. It stays selected, so that typing replaces the number and does not add to it.
+        if (!typing.value) root.value?.querySelector("input:focus")?.select();
       },
     );
 
+    /** Keep training from rewriting a field that is being edited. @param {number} from @param {Event} event */
+    function hold(from, event) {
+      clearTimeout(releasing);
+      typing.value = { from, text: /** @type {HTMLInputElement} */ (event.target).value };
+    }
+
+    function release() {
+      clearTimeout(releasing);
+      releasing = window.setTimeout(() => (typing.value = null), 600);
+    }
+
     /** @param {number} from @param {Event} event */
     function type(from, event) {
-      const { value, valueAsNumber } = /** @type {HTMLInputElement} */ (event.target);
-      typing.value = { from, text: value };
+      const { valueAsNumber } = /** @type {HTMLInputElement} */ (event.target);
+      hold(from, event);
       if (Number.isFinite(valueAsNumber)) emit("weight", from, valueAsNumber);
     }
 
@@ -95,6 +110,6 @@ export default defineComponent({
       const pages = Math.ceil(shown.value.inputs / PAGE);
       first.value = ((first.value / PAGE + step + pages) % pages) * PAGE;
     }
-    return { root, shown, typing, first, type, turn, brief, PAGE };
+    return { root, shown, typing, first, hold, release, type, turn, brief, PAGE };
   },
 });

@@ -37,8 +37,8 @@ function drawWires(pen, { columns, blocks, wires, litWires }) {
       const size = Math.abs(weight) / layerWires.unit;
       const share = size / (size + 2);
       pen.strokeStyle = weight ? colours[Number(weight > 0)] : palette().soft;
-      pen.lineWidth = 0.5 + widest * share;
-      pen.globalAlpha = (litWires.length > 1 ? 0.4 : 1) * Math.min(0.85, 0.2 + 1.4 * share);
+      pen.lineWidth = 0.7 + widest * share;
+      pen.globalAlpha = (litWires.length > 1 ? 0.4 : 1) * Math.min(0.85, 0.35 + 1.1 * share);
       strokeWire(pen, wireEnds(columns, blocks, layer, from, to));
     }
   }
@@ -89,7 +89,7 @@ function drawSquares(pen, { columns, blocks, pictures, lights }, at) {
     const lit = Boolean(lights?.chosen) && neuron >= 0;
     pen.fillStyle = levelColour(picture ? 0 : level);
     pen.fillRect(x, y, size + (size < 7 ? 0.5 : 0), size + (size < 7 ? 0.5 : 0));
-    pen.globalAlpha = neuron < 0 ? 0.25 : 1;
+    pen.globalAlpha = neuron < 0 ? 0.3 : 1;
     if (picture) drawPicture(pen, picture, i, square);
     if (picture && lit && folded) {
       pen.fillStyle = levelColour(level);

@@ -5,6 +5,7 @@ import { clamp } from "./surface.js";
 /**
  * @typedef {object} Column as the feed "shape" describes it
  * @property {number} count how many squares are drawn
+ * @property {number} neurons how many there are
  * @property {string} title
  * @property {string} activation
  * @property {boolean} folded drawn as a block of tiles
