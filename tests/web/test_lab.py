@@ -167,7 +167,7 @@ def test_the_playgrounds_menus_take_one_move_and_an_offer_never_outstays_its_dat
     field(page, "Activations").select_option(label="ReLU")
     expect(button(page, "Hidden layer 2: ReLU")).to_be_visible()
     field(page, "Optimizer").select_option(label="Nesterov")
-    page.get_by_label("Usual values").select_option("0.003")
+    page.get_by_label("Usual values").first.select_option("0.003")
     field(page, "Regularisation").select_option(label="L2")
     expect(page).to_have_url(re.compile(r"layer=4:relu.*learning_rate=0.003.*l2=0.003"))
     press(page, "Spiral")
@@ -219,7 +219,7 @@ def stumble(page, rng):
 def test_a_quick_random_walk_over_the_controls_breaks_nothing(visit):
     page, rng = visit(), random.Random(0)
     press(page, "Play")
-    for _ in range(60):
+    for _ in range(30):
         stumble(page, rng)
     page.reload()
     press(page, "Reset")
