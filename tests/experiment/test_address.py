@@ -122,3 +122,10 @@ def test_any_link_opens_or_is_refused_plainly(ours, values):
         assert "\n" not in str(refusal)
     else:
         assert address.data.name == "circle"
+
+
+def test_an_address_without_layers_changes_the_preset_and_an_empty_playground_value_is_the_default():
+    preset = read_address("#data=spiral").setup
+    changed = read_address("#data=spiral&learning_rate=0.5&epochs=7").setup
+    assert changed == preset.with_settings(learning_rate=0.5).but(epochs=7) != preset
+    assert read_address("#learningRate=&networkShape=").setup.settings.learning_rate == 0.03

@@ -62,7 +62,9 @@ def read_address(text: str) -> Address:
     source = bundled(values["data"])
     with plain_errors():
         data = source.dataset(_options(source.default_options, values))
-        setup = _setup(values, lists["layer"]) if "layer" in lists else lab_setup(data)
+        layers = [_layer(text) for text in lists.get("layer", [])]
+        base = {"layers": layers, "init": {}, "settings": {}} if layers else lab_setup(data).model_dump()
+        setup = _setup(values, base)
     shown, hidden = (frozenset(_items(values.get(key, ""))) for key in ("show", "hide"))
     return Address(data, setup, shown, hidden)
 
@@ -103,16 +105,13 @@ def _options(usual: DataOptions, values: dict[str, str]) -> DataOptions:
     return usual.but(**changes | {"columns": _prefixed(values, "column.") or usual.columns})
 
 
-def _setup(values: dict[str, str], layers: list[str]) -> Setup:
+def _setup(values: dict[str, str], base: dict[str, Any]) -> Setup:
+    """The fields of `base`, with those that the address names in their place."""
     init = {
         name: text if name == "kind" else _items(text) for name, text in _prefixed(values, "init.").items()
     }
     settings = {name: text for name, text in values.items() if name in Settings.__dataclass_fields__}
     limits: dict[str, str] = {name: values[name] for name in ("epochs", "patience") if name in values}
-    fields: dict[str, Any] = {
-        "layers": [_layer(text) for text in layers],
-        "init": init,
-        "settings": settings,
-        **limits,
-    }
-    return Setup.model_validate(fields)
+    return Setup.model_validate(
+        base | limits | {"init": base["init"] | init, "settings": base["settings"] | settings}
+    )

@@ -115,10 +115,9 @@ class Workbench:
         """Pause at the kept moment nearest to an epoch. The later part stays until training goes on."""
         with self.changing() as experiment:
             self.pause()
-            state = self.timeline.state_near(epoch, experiment.trainer)
-            if state is not None:
-                if experiment.epoch >= max(self.timeline.states, default=0):
-                    self.timeline.note(experiment, always=True)
+            if experiment.epoch >= max(self.timeline.states, default=0):
+                self.timeline.note(experiment, always=True)
+            if (state := self.timeline.state_near(epoch, experiment.trainer)) is not None:
                 experiment.trainer.restore(state)
                 experiment.stopped = None
 
