@@ -10,7 +10,7 @@ import sys
 from io import BytesIO
 
 import numpy as np
-from PIL import ExifTags, Image, ImageFilter, ImageOps
+from PIL import ExifTags, Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 import glassnet as gn
 from benchmarks.presets import trained
@@ -89,6 +89,32 @@ def thin_pen_in_shadow(digit, random):
     return saved(photographed(on_sheet(strokes, (480, 360), random), random, shadow=True), "JPEG")
 
 
+def ruling(size, random, squared=False):
+    """Printed lines as light strokes on black: pale or dark, a little askew and not quite parallel."""
+    sheet = Image.new("L", (2 * max(size),) * 2)
+    pen, gap, shade = ImageDraw.Draw(sheet), random.integers(70, 220), int(random.integers(60, 200))
+    width, rise, fan = int(random.integers(3, 7)), random.uniform(-100, 100), random.uniform(0.96, 1.04)
+    for start in range(random.integers(gap) - 2 * gap, sheet.width + gap, gap):
+        pen.line([(0, start), (sheet.width, start * fan + rise)], shade, width)
+        if squared:
+            pen.line([(start, 0), (start - rise, sheet.width)], shade, width)
+    return sheet.reduce(2).crop((0, 0, *size))
+
+
+def on_lines(digit, random, squared):
+    strokes = centre_lines(digit, 84).resize((280, 280)).filter(ImageFilter.GaussianBlur(0.5))
+    marks = ImageChops.screen(on_sheet(strokes, (480, 360), random), ruling((480, 360), random, squared))
+    return saved(photographed(marks, random), "JPEG")
+
+
+def on_ruled_paper(digit, random):
+    return on_lines(digit, random, squared=False)
+
+
+def on_squared_paper(digit, random):
+    return on_lines(digit, random, squared=True)
+
+
 STYLES = [
     light_on_dark,
     dark_on_grey_paper,
@@ -96,6 +122,8 @@ STYLES = [
     transparent,
     rotated_by_exif,
     thin_pen_in_shadow,
+    on_ruled_paper,
+    on_squared_paper,
 ]
 
 

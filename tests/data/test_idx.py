@@ -1,10 +1,6 @@
 import gzip
-import hashlib
 import struct
 from contextlib import suppress
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 
 import numpy as np
 import pytest
@@ -16,22 +12,7 @@ import glassnet as gn
 from glassnet.data import bundled, downloads
 from glassnet.data.idx import read_idx_files
 from glassnet.data.load import read_sources
-
-IMAGES = np.random.default_rng(0).integers(0, 256, (30, 28, 28), np.uint8)
-LABELS = np.arange(30, dtype=np.uint8) % 10
-
-
-def idx(array):
-    return struct.pack(f">HBB{array.ndim}I", 0, 8, array.ndim, *array.shape) + array.tobytes()
-
-
-CONTENTS = [idx(IMAGES[:20]), idx(LABELS[:20]), idx(IMAGES[20:]), idx(LABELS[20:])]
-
-
-def write(folder, rename=str):
-    for name, content in zip(map(rename, downloads.FILES), CONTENTS, strict=True):
-        (folder / name).parent.mkdir(exist_ok=True, parents=True)
-        (folder / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+from tests.idx_files import CONTENTS, IMAGES, idx, mirroring, write
 
 
 @pytest.mark.parametrize(
@@ -113,21 +94,13 @@ def test_the_mnist_sample_has_three_separate_parts():
 
 @pytest.fixture
 def mirror(tmp_path, monkeypatch):
-    """A local server stands in for every real address. Its first address lacks the files."""
-    served = tmp_path / "served"
-    write(served)
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
-    Thread(target=server.serve_forever, args=(0.01,)).start()
-    addresses = tuple(f"http://127.0.0.1:{server.server_port}/{path}/" for path in ("missing", "served"))
-    checksums = tuple(hashlib.sha256((served / file).read_bytes()).hexdigest() for file in downloads.FILES)
-    for name in downloads.DOWNLOADS:
-        monkeypatch.setitem(downloads.DOWNLOADS, name, downloads.Download(addresses, checksums))
     monkeypatch.setenv("GLASSNET_DOWNLOADS", str(tmp_path / "downloads"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(bundled, "_read", bundled._read.__wrapped__)  # so that these small sets are not kept
-    yield served
-    server.shutdown()
-    server.server_close()
+    with mirroring(tmp_path / "served") as download:
+        for name in downloads.DOWNLOADS:
+            monkeypatch.setitem(downloads.DOWNLOADS, name, download)
+        yield tmp_path / "served"
 
 
 def test_a_download_reports_progress_and_happens_once(mirror):

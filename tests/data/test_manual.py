@@ -11,8 +11,9 @@ from hypothesis.extra.numpy import arrays
 import glassnet as gn
 from glassnet.data.items import ItemSet
 from glassnet.data.load import read_source
-from glassnet.data.manual import SCHEMA, read_json, write_json
-from glassnet.data.manual_schema import KEYS
+from glassnet.data.manual import read_json
+from glassnet.data.manual_schema import KEYS, SCHEMA
+from glassnet.data.manual_writing import write_json
 
 
 def foreign(**changes):

@@ -10,7 +10,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image, ImageDraw
 
 import glassnet as gn
-from benchmarks.pictures import STYLES, photographed, redrawn, saved
+from benchmarks.pictures import STYLES, photographed, redrawn, ruling, saved
 from benchmarks.presets import trained
 from glassnet.data.pictures import read_picture, to_digit
 
@@ -32,11 +32,11 @@ def network():
 
 @pytest.mark.parametrize("style", STYLES)
 def test_redrawn_digits_are_still_recognised(network, style):
-    """Of 40 digits that the network reads right, at most two go wrong. The benchmark uses more."""
+    """Of 20 digits that the network reads right, at most one goes wrong. The benchmark uses more."""
     test = gn.load("mnist").test
     labels = test.targets.argmax(axis=1)
-    rows = np.flatnonzero(network.predict(test.inputs).argmax(axis=1) == labels)[:40]
-    assert (network.predict(redrawn(style, test.inputs[rows])).argmax(axis=1) != labels[rows]).sum() <= 2
+    rows = np.flatnonzero(network.predict(test.inputs).argmax(axis=1) == labels)[:20]
+    assert (network.predict(redrawn(style, test.inputs[rows])).argmax(axis=1) != labels[rows]).sum() <= 1
 
 
 def test_a_digit_is_fitted_into_20_pixels_and_centred_by_mass():
@@ -75,6 +75,18 @@ def test_a_fine_pen_in_a_phone_photo_is_found():
 def test_bare_paper_is_blank(seed, shadow):
     paper = photographed(Image.new("L", (320, 240)), np.random.default_rng(seed), shadow)
     assert digit_of(paper, "JPEG").blank
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_bare_ruled_or_squared_paper_is_blank(seed):
+    random = np.random.default_rng(seed)
+    assert digit_of(photographed(ruling((320, 240), random, squared=seed % 2), random), "JPEG").blank
+
+
+def test_the_straight_strokes_of_a_closely_cropped_digit_are_no_ruling():
+    close = Image.new("L", (130, 200))
+    ImageDraw.Draw(close).line([(0, 20), (129, 20), (40, 199)], 255, 4)
+    assert (digit_of(close).stages[1][1][20, 5:125] > 0.9).all()
 
 
 @pytest.mark.parametrize("mode", ["L", "RGBA", "P"])

@@ -8,6 +8,8 @@ import re
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 
+from tests.idx_files import mirroring
+from tests.serving import serving
 from tests.visiting import button, epoch, field, press, type_in
 
 FRUIT = "Harvest\n\nkind;colour;grams;crate\n" + "".join(
@@ -41,7 +43,8 @@ def test_from_a_spreadsheet_to_predictions_for_a_second_file(visit):
     expect(field(page, "Notes")).to_contain_text("Harvest")
     field(page, "Target").select_option(label="kind")
     field(page, "crate").select_option(label="Set aside")
-    expect(field(page, "Notes")).to_contain_text("Set aside crate")
+    type_in(page, "Name of column 4", "box")
+    expect(field(page, "Notes")).to_contain_text("Set aside box")
     press(page, "Save and train")
 
     expect(page.get_by_role("row", name="Guessing")).to_contain_text("%")
@@ -56,6 +59,9 @@ def test_from_a_spreadsheet_to_predictions_for_a_second_file(visit):
     expect(page.get_by_text("21 items", exact=True)).to_be_visible()
     field(page, "Predictions").get_by_role("button").first.click()
     expect(field(page, "Prediction")).to_contain_text("labelled plum")
+    page.set_viewport_size({"width": 820, "height": 600})
+    field(page, "Predictions").get_by_role("button").last.click()
+    expect(field(page, "Prediction")).to_be_in_viewport()
 
     choose_file(page, "Predict a file", "new.csv", b"grams,id,colour\n160,=1+1,red\n45,b,green\n")
     expect(page.get_by_text(re.compile("colour.*green"))).to_be_visible()
@@ -66,6 +72,38 @@ def test_from_a_spreadsheet_to_predictions_for_a_second_file(visit):
     field(page, "Target").select_option(label="grams")
     press(page, "Close")
     expect(field(page, "Score")).to_contain_text("Always guessing the mean")
+
+
+def test_an_old_encoding_is_chosen_once_for_a_table_and_its_second_file(visit):
+    content = ("вес;цвет\n" + "3;синий\n9;алый\n" * 3).encode("cp1251")
+    page = visit("/data")
+    choose_file(page, "Import a file", "old.csv", content)
+    field(page, "Encoding").select_option(label="Cyrillic")
+    expect(field(page, "Item 1, цвет")).to_have_value("синий")
+    press(page, "Save and train")
+    press(page, "Predict")
+    choose_file(page, "Predict a file", "new.csv", "вес\n4\n".encode("cp1251"))
+    expect(field(page, "Score")).to_have_text("1 item predicted.")
+
+
+def test_a_download_says_where_the_files_belong_and_works_once_they_are_served(visit, tmp_path):
+    served, away = tmp_path / "served", tmp_path / "away"
+    env = {"GLASSNET_DOWNLOADS": str(tmp_path / "downloads"), "no_proxy": "127.0.0.1"}
+    with mirroring(served) as mirror:
+        script = f"""from glassnet.cli import main
+from glassnet.data.downloads import DOWNLOADS, Download
+DOWNLOADS.update(dict.fromkeys(DOWNLOADS, {mirror!r}))
+main()"""
+        with serving(env=env, command=("-c", script)) as server:
+            served.rename(away)
+            page = visit("/data?view=fashion-mnist", server=server)
+            press(page, "Download")
+            expect(page.get_by_role("alert")).to_contain_text(str(tmp_path / "downloads" / "fashion-mnist"))
+            away.rename(served)
+            press(page, "Close")
+            press(page, "Download")
+            expect(page.get_by_role("heading", name="30 items")).to_be_visible()
+            page.close()
 
 
 def test_drawing_a_dataset_and_losing_no_text_to_an_error_or_a_stale_save(visit):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from glassnet.data.bundled import BUNDLED, bundled
 from glassnet.data.editing import described, editable, empty_items, with_class_names, with_keys
-from glassnet.data.manual import write_json
+from glassnet.data.manual_writing import write_json
 from glassnet.data.options import DataOptions
 from glassnet.data.packing import pack, unpack
 from glassnet.data.tables import read_table

@@ -6,6 +6,7 @@ from typer import Exit, Option
 
 from glassnet.cli import options
 from glassnet.cli.terminal import as_json, note, print_table, progress_bar
+from glassnet.cli.waiting import read_data, start_engine
 
 
 def _repeated(metavar: str, help: str) -> Any:
@@ -45,11 +46,11 @@ def compare(
     reading = options.reading(target, task, items, decimal, seed)
     from glassnet.data.load import load
 
-    attached = None if validation is None else options.read_data(validation, None, encoding)
-    dataset = load(options.read_data(data, sheet, encoding), validation=attached, **reading)
+    attached = None if validation is None else read_data(validation, None, encoding)
+    dataset = load(read_data(data, sheet, encoding), validation=attached, **reading)
     for text in dataset.notes:
         note(text)
-    options.start_engine()
+    start_engine()
     from glassnet.insight.comparison import compare
 
     with progress_bar("Comparing") as report:

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from glassnet.cli.options import start_engine
 from glassnet.cli.terminal import printable
+from glassnet.cli.waiting import start_engine
 from glassnet.errors import InputError
 
 

@@ -2,15 +2,11 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from glassnet.cli.terminal import note, progress_bar
 from glassnet.errors import InputError, require_choice
-
-if TYPE_CHECKING:
-    from glassnet.data.dataset import Source
 
 DATA_HELP = "A bundled name, a JSON, CSV or spreadsheet file, or a folder of IDX files."
 
@@ -74,24 +70,3 @@ def reading(target: Target, task: Task, items: Items, decimal: Decimal, seed: Se
         require_choice("task", task, ("classification", "regression"))
     span = None if items is None else item_range(items)
     return given(target=target, task=task, items=span, decimal=decimal, seed=seed)
-
-
-def read_data(place: str, sheet: Sheet = None, encoding: Encoding = None) -> "Source":
-    """Open DATA, and show the progress of a download."""
-    from glassnet.data.downloads import DOWNLOADS, download, download_folder, is_downloaded
-    from glassnet.data.load import open_source
-
-    if place in DOWNLOADS and not is_downloaded(place):
-        note(f"Downloading {place} into {download_folder(place)}. This happens once.")
-        with progress_bar(f"Downloading {place}") as report:
-            download(place, lambda share: report(share, f"Downloading {place}"))
-    with progress_bar(f"Reading {place}"):
-        return open_source(place, sheet, encoding)
-
-
-def start_engine() -> None:
-    """Load the compiled engine. The first time, it compiles."""
-    from glassnet.engine.warmup import warm_up
-
-    with progress_bar("Starting") as report:
-        warm_up(report)

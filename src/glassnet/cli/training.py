@@ -7,18 +7,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from glassnet.cli.options import read_data, start_engine
+from glassnet.cli.remarks import description, doubts, findings
 from glassnet.cli.resuming import resumed
 from glassnet.cli.terminal import as_json, note, print_table, printable, progress_bar
+from glassnet.cli.waiting import read_data, start_engine
 from glassnet.data.dataset import PART_NAMES
 from glassnet.data.load import load
-from glassnet.engine.optimizers import OPTIMIZERS
-from glassnet.engine.session import in_effect
 from glassnet.errors import InputError
 from glassnet.experiment.experiment import Experiment
 from glassnet.experiment.score import baseline
 from glassnet.experiment.writing import check_writable
-from glassnet.insight.diagnosis import diagnose
 
 PUBLIC_REASONS = {"converged": "no-improvement", "requested": "interrupted"}
 ENDINGS = {
@@ -59,12 +57,12 @@ def carry_out(request: Request) -> str:
     if request.out:
         check_writable(request.out, spare=[place for place in (request.data, request.validation) if place])
     experiment = _experiment(request)
-    request.note(*_doubts(experiment, request.choices))
-    note(_description(experiment))
+    request.note(*doubts(experiment, request.choices))
+    note(description(experiment))
     seconds_before = experiment.seconds
     with _ctrl_c_stops(experiment):
         stopped = _train(experiment, request)
-        request.note(*_findings(experiment, stopped))
+        request.note(*findings(experiment, stopped))
         if request.out:
             _save(experiment, request, request.out)
     seconds = experiment.seconds - seconds_before
@@ -88,45 +86,6 @@ def _experiment(request: Request) -> Experiment:
     experiment = Experiment(data, **choices)
     request.note(*data.notes)
     return experiment
-
-
-def _doubts(experiment: Experiment, choices: dict[str, Any]) -> Iterator[str]:
-    """Options that are allowed, but will hardly do what was meant."""
-    setup, data = experiment.setup, experiment.data
-    rate, optimizer = setup.settings.learning_rate, OPTIMIZERS[setup.settings.optimizer]
-    tuned = data.about.presets[0].settings if data.about.presets else None
-    if (
-        tuned
-        and tuned.optimizer != optimizer.name
-        and tuned.learning_rate == rate
-        and "learning_rate" not in choices
-    ):
-        yield (
-            f"The learning rate {rate:g} is the preset's, chosen for {tuned.optimizer}. "
-            f"If {optimizer.name} does badly with it, try --learning-rate {optimizer.default_rate:g}."
-        )
-    if (
-        data.preparation.kind == "table"
-        and not data.preparation.class_names
-        and setup.output.activation != "linear"
-    ):
-        yield "The target is standardised, so it lies on both sides of 0. A linear output can reach all of it."
-    if experiment.network.is_perceptron:
-        yield "A step neuron learns by the perceptron rule: one item at a time, with the learning rate alone."
-    elif choices.get("momentum") and not optimizer.uses_momentum:
-        yield f"--momentum does nothing under {optimizer.name}. Add --optimizer sgdm to use it."
-    if "activation" in choices and not setup.hidden:
-        yield "--activation does nothing without a hidden layer. Use --output-activation."
-
-
-def _description(experiment: Experiment) -> str:
-    network = experiment.network
-    settings = in_effect(experiment.setup.settings, network)
-    layers = " - ".join(f"{layer.neurons} {layer.activation}" for layer in network.layers)
-    return (
-        f"{experiment.data.name}: {network.n_inputs} inputs - {layers}; {settings.loss}, "
-        f"{settings.optimizer} at rate {settings.learning_rate:g}, batch {settings.batch_size or 'all'}"
-    )
 
 
 @contextmanager
@@ -153,19 +112,6 @@ def _train(experiment: Experiment, request: Request) -> str:
             report(None if experiment.setup.patience else done / further, text)
 
         return experiment.run(request.epochs, show)
-
-
-def _findings(experiment: Experiment, stopped: str) -> Iterator[str]:
-    if stopped == "diverged":
-        yield f"Training diverged, and the last finite weights are kept. {experiment.trainer.cause}"
-        return
-    history = experiment.history.copy()
-    trained = int(history.series()["epoch"].max(initial=0))
-    if trained > experiment.epoch:
-        yield f"Kept the weights of epoch {experiment.epoch:,}, the best on validation out of {trained:,}."
-    history.truncate(experiment.epoch)
-    if finding := diagnose(experiment.data, experiment.setup, experiment.network, history.series()):
-        yield finding.what if finding.kind == "over-fitting" else f"{finding.what} {finding.advice}"
 
 
 def _save(experiment: Experiment, request: Request, out: Path) -> None:

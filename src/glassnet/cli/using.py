@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from glassnet.cli.options import Data, Encoding, Json, ModelFile, Sheet, read_data, start_engine
+from glassnet.cli.options import Data, Encoding, Json, ModelFile, Sheet
 from glassnet.cli.terminal import as_json, note, print_table
+from glassnet.cli.waiting import read_data, start_engine
 from glassnet.errors import InputError
 
 if TYPE_CHECKING:

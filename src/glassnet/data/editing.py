@@ -11,8 +11,9 @@ from glassnet.data import limits
 from glassnet.data.dataset import Dataset, Source
 from glassnet.data.items import ItemSet
 from glassnet.data.layout import input_names
-from glassnet.data.manual import heading, read_json
+from glassnet.data.manual import read_json
 from glassnet.data.manual_schema import FORMAT
+from glassnet.data.manual_writing import heading
 from glassnet.data.options import DataOptions
 from glassnet.data.tables import Table
 from glassnet.errors import InputError

@@ -3,6 +3,7 @@
 import numpy as np
 
 from glassnet.data.preparation import Array
+from glassnet.data.ruling import without_ruling
 
 FAINTEST_INK = 0.06  # of the range from black to white
 THINNEST_STROKE, USUAL_STROKE = 0.09, 0.15  # of the digit's longer side
@@ -13,11 +14,11 @@ def find_ink(grey: Array) -> Array:
     ink = _difference_from_paper(grey)
     grain = np.median(ink)  # what bare paper differs by
     spread = np.median(np.abs(ink - grain))
-    ink = ink - grain
-    strongest = ink.max()
-    if strongest < max(FAINTEST_INK, 12 * spread):
+    ink = without_ruling(ink - grain, max(FAINTEST_INK / 2, 3 * spread))
+    shortest_stroke = max(max(ink.shape) // 32, 1)  # in pixels. Fewer strong ones are grain
+    if np.partition(ink, -shortest_stroke, axis=None)[-shortest_stroke] < max(FAINTEST_INK, 12 * spread):
         return np.zeros(ink.shape, np.float32)
-    floor = max(0.2 * strongest, 6 * spread)
+    floor = max(0.2 * ink.max(), 6 * spread)
     ink = np.where(ink > floor, ink, 0)
     ink *= _without_specks(ink)
     full = np.percentile(ink[ink > 0], 70)

@@ -32,7 +32,13 @@ class Score:
     def __str__(self) -> str:
         if self.accuracy is not None:
             return f"{self.accuracy:.1%} right"
-        return f"MSE {self.mse:.4g}" + ("" if self.r2 is None else f", R² {self.r2:z.3f}")
+        return f"MSE {amount(self.mse or 0)}" + ("" if self.r2 is None else f", R² {self.r2:z.3f}")
+
+
+def amount(value: float, unit: str = "") -> str:
+    """A number as a person would write it."""
+    number = f"{value:,.0f}" if 9999.5 <= abs(value) < 1e12 else f"{value:.4g}"
+    return f"{number} {unit}".strip()
 
 
 def score_outputs(preparation: Preparation, outputs: Array, targets: Array, loss: float) -> Score:

@@ -137,8 +137,14 @@ def test_every_guess_can_be_overruled():
     )
     assert source.dataset(options).preparation.input_names == ["2 = 2", "2 = 5", "3"]
     preview = source.preview(options)
-    assert (preview.skipped, preview.rows[0], preview.n_rows) == ((("9", "9", "9"),), ("4", "5", "6"), 3)
-    assert (preview.columns[1].guessed, preview.columns[1].kind) == ("number", "category")
+    assert (preview.skip_rows, preview.rows[0], len(preview.rows)) == (1, ("4", "5", "6"), 3)
+    assert preview.columns[1].kind == "category"
+
+
+def test_the_preview_tells_of_rows_without_a_target_and_doubts_a_mostly_empty_one():
+    notes = pasted("x,y,extra\n1,2,a\n2,5,\n3,4,\n5,9,\n7,1,b").preview().notes
+    assert "mostly empty" in notes[0]
+    assert "Left out the rows that have no extra (3): 3, 4, 5." in notes
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ from glassnet.data.tables.cells import OTHER_MARK, Mark, category_keys, is_numbe
 from glassnet.data.tables.columns import Column, ColumnCells, listed
 from glassnet.data.tables.grid import JOINT
 from glassnet.data.tables.numbers import Numbers
-from glassnet.data.tables.plan import find_name
+from glassnet.data.tables.plan import find_name, left_out_notes
 from glassnet.data.tables.reading import Reading
-from glassnet.data.tables.training import check_magnitudes, encode_target, gap_notes, left_out_notes
+from glassnet.data.tables.training import check_magnitudes, encode_target, gap_notes
 from glassnet.errors import InputError
 
 

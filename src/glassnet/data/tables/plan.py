@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from glassnet.data.options import ColumnKind, DataOptions
-from glassnet.data.preparation import Task
+from glassnet.data.preparation import Array, Task
 from glassnet.data.tables.columns import FEW_VALUES, Column, listed, name_words
 from glassnet.data.tables.reading import Reading
 
@@ -64,6 +64,7 @@ def make_plan(reading: Reading, options: DataOptions) -> Plan:
             if column.reason in ("numbers the rows", "holds one value only") and not column.categories:
                 columns[column.name] = reading.column(column.name, "number")
     notes += _column_notes(plan)
+    notes += left_out_notes(name, reading.row_numbers[np.isnan(target.values)])
     problems += _problems(plan)
     return plan
 
@@ -133,6 +134,12 @@ def _column_notes(plan: Plan) -> list[str]:
     if units := [f"{c.name} ({c.unit})" for c in plan.columns.values() if c.unit and c.kind == "number"]:
         notes.append(f"Read as numbers in the unit they are written in: {listed(units, 12)}.")
     return notes
+
+
+def left_out_notes(target: str, row_numbers: Array) -> list[str]:
+    """Names the rows without a target, if there are any."""
+    rows = listed([str(number) for number in row_numbers])
+    return [f"Left out the rows that have no {target} ({len(row_numbers):,}): {rows}."] if rows else []
 
 
 def _problems(plan: Plan) -> list[str]:

@@ -9,13 +9,9 @@ class ColumnPreview(Record):
     """One column. `DataOptions.columns` sets its kind by its name."""
 
     name: str
-    guessed: ColumnKind
     kind: ColumnKind
     reason: str  # why it is set aside, such as "holds dates or times"
-    unit: str
-    decimal: str
     gaps: int
-    n_categories: int
     categories: tuple[str, ...]  # the first few
 
 
@@ -24,10 +20,8 @@ class Preview(Record):
 
     header: bool
     skip_rows: int
-    skipped: tuple[tuple[str, ...], ...]  # the title rows
     columns: tuple[ColumnPreview, ...]
     rows: tuple[tuple[str, ...], ...]  # the first few, one cell for each column
-    n_rows: int
     target: str
     task: Task
     notes: tuple[str, ...]

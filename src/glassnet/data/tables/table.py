@@ -92,13 +92,9 @@ class Table(Source):
         columns = [
             ColumnPreview(
                 name=name,
-                guessed=reading.column(name).kind,
                 kind=column.kind,
                 reason=column.reason,
-                unit=column.unit,
-                decimal=column.decimal,
                 gaps=column.gaps,
-                n_categories=len(column.categories),
                 categories=column.categories[:PREVIEW_ROWS],
             )
             for name, column in plan.columns.items()
@@ -106,10 +102,8 @@ class Table(Source):
         return Preview(
             header=reading.layout.header,
             skip_rows=reading.layout.skipped,
-            skipped=tuple(map(tuple, self.grid.rows(0, min(reading.layout.skipped, MAX_TITLE_ROWS)))),
             columns=tuple(columns),
             rows=tuple(map(tuple, reading.cells(0, PREVIEW_ROWS))),
-            n_rows=len(reading),
             target=plan.target.name,
             task=plan.task,
             notes=(*self.notes, *plan.notes),
@@ -122,7 +116,7 @@ class Table(Source):
         plan = make_plan(reading, options)
         if plan.problems:
             raise InputError(f"{self.about.name}: {plan.problems[0]}")
-        preparation, parts, notes = prepare(self.about.name, plan, options, reading.row_numbers)
+        preparation, parts, notes = prepare(self.about.name, plan, options)
         all_notes = (*self.notes, *plan.notes, *notes)
         return Dataset.assemble(self, options, preparation, parts, all_notes, validation)
 

@@ -20,14 +20,12 @@ def default_share(rows: int) -> float:
     return TRAIN_SHARE if rows >= FEWEST_TO_SPLIT else 1.0
 
 
-def prepare(
-    name: str, plan: Plan, options: DataOptions, row_numbers: Array
-) -> tuple[Preparation, dict[str, Part], list[str]]:
+def prepare(name: str, plan: Plan, options: DataOptions) -> tuple[Preparation, dict[str, Part], list[str]]:
     """The preparation, the parts and notes."""
     notes: list[str] = []
-    parts = _split(plan, options, row_numbers, notes)
+    parts = _split(plan, options, notes)
     train = parts["train"]
-    raw = np.empty((len(row_numbers), len(plan.inputs)), order="F")
+    raw = np.empty((len(plan.target.values), len(plan.inputs)), order="F")
     fields = []
     for i, column in enumerate(plan.inputs):
         categories, raw[:, i] = _keep_trained(column, train, notes)
@@ -87,21 +85,14 @@ def gap_notes(field: Field, values: Array) -> list[str]:
     return [f"{field.name}: filled {gaps:,} {'gap' if gaps == 1 else 'gaps'} with the training rows' {fill}."]
 
 
-def left_out_notes(target: str, row_numbers: Array) -> list[str]:
-    """Names the rows without a target, if there are any."""
-    rows = listed([str(number) for number in row_numbers])
-    return [f"Left out the rows that have no {target} ({len(row_numbers):,}): {rows}."] if rows else []
-
-
 def _take(raw: Array, rows: Array) -> Array:
     """Some rows, with each column still in one piece: fitting and encoding go column by column."""
     return raw.T.take(rows, axis=1).T
 
 
-def _split(plan: Plan, options: DataOptions, row_numbers: Array, notes: list[str]) -> dict[str, Array]:
+def _split(plan: Plan, options: DataOptions, notes: list[str]) -> dict[str, Array]:
     target = plan.target
     usable = np.flatnonzero(~np.isnan(target.values))
-    notes += left_out_notes(target.name, row_numbers[np.isnan(target.values)])
     values = target.values[usable]
     if plan.task == "classification":
         strata = values.astype(np.intp)

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_snake
 
 from glassnet.data.editing import with_class_names, with_keys
-from glassnet.data.manual import heading
 from glassnet.data.manual_schema import FileKeys, LayerKeys, TrainingKeys
+from glassnet.data.manual_writing import heading
 from glassnet.engine.activations import ACTIVATIONS
 from glassnet.engine.losses import LOSSES
 from glassnet.engine.optimizers import OPTIMIZERS
@@ -49,9 +49,7 @@ class Attributes:
         return self._known[1]
 
     def put(self, key: str, value: Any) -> None:
-        self.draft.check_rows()
-        self.draft.change(with_keys(self.draft.items, **{key: value}))
-        self.draft.new_row = {}
+        self.draft.reshape(partial(with_keys, **{key: value}))
 
     def build(self) -> None:
         page, draft = self.page, self.draft
@@ -86,9 +84,7 @@ class Attributes:
             entry(label, lambda: "\n".join(get()), lambda typed: put(lines_of(typed)), "textarea", help=help)
 
         def put_classes(listed: list[str]) -> None:
-            draft.check_rows()
-            draft.change(with_class_names(draft.items, listed))
-            draft.new_row = {}
+            draft.reshape(partial(with_class_names, names=listed))
 
         if draft.items.layout.class_names:
             names("Classes", "outputDescription", lambda: draft.items.layout.class_names, put_classes)

@@ -8,17 +8,16 @@ from nicegui import ui
 from glassnet.data.bundled import BUNDLED
 from glassnet.data.dataset import Dataset
 from glassnet.data.editing import Editable, editable, viewable
-from glassnet.data.manual import write_json
+from glassnet.data.manual_writing import write_json
 from glassnet.data.tables import Table, write_csv
 from glassnet.errors import InputError
 from glassnet.service.datasets import DatasetEntry
 from glassnet.service.names import file_name
-from glassnet.web.components.control import choice
 from glassnet.web.components.modal import Modal
 from glassnet.web.components.sheet import Pager, Sheet
 from glassnet.web.data.browse import detail_of
 from glassnet.web.data.cells import sheet_props
-from glassnet.web.data.editor import VISIBILITY
+from glassnet.web.data.editor import visibility_choice
 from glassnet.web.lab.arrival import source_named
 from glassnet.web.lab.data_info import item_counts, preset_line, sample_items, summary_line
 from glassnet.web.page import Page
@@ -142,10 +141,7 @@ def _visibility(page: Page, opened: Opened) -> None:
         page.services.datasets.set_public(page.token, opened.key, public)
         opened.stored = page.services.datasets.entry(page.token, opened.key)
 
-    help = "Everyone on this server can use and copy a public dataset. Only you can change it."
-    choice(
-        "Who sees it", VISIBILITY, lambda: bool(opened.stored and opened.stored.public), put, help=help
-    ).classes("inline")
+    visibility_choice(lambda: bool(opened.stored and opened.stored.public), put).classes("inline")
 
 
 def _delete(page: Page, stored: DatasetEntry) -> None:

@@ -1,5 +1,6 @@
 """A dataset while it is being edited: nothing is stored until it is saved, and nothing typed is thrown away."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -45,6 +46,12 @@ class Draft:
     def change(self, source: Editable) -> None:
         preview = source.preview(source.default_options) if isinstance(source, Table) else None
         self.source, self.preview, self.unsaved = source, preview, True
+
+    def reshape(self, change: Callable[[ItemSet], ItemSet]) -> None:
+        """Make a change to the items that may alter their columns."""
+        self.check_rows()
+        self.change(change(self.items))
+        self.new_row = {}
 
     def describe(self, **changes: Any) -> None:
         self.change(described(self.source, **changes))

@@ -1,5 +1,6 @@
 """The editor, which is also the preview of an import."""
 
+from collections.abc import Callable
 from functools import partial
 
 from glassnet.data.options import DataOptions
@@ -16,6 +17,11 @@ from glassnet.web.page import Page
 from glassnet.web.widgets import box, button, link, text
 
 VISIBILITY = {False: "Private: only you", True: "Public: everyone may use it"}
+
+
+def visibility_choice(get: Callable[[], bool], put: Callable[[bool], None]) -> Control:
+    help = "Everyone on this server can use and copy a public dataset. Only you can change it."
+    return choice("Who sees it", VISIBILITY, get, put, help=help)
 
 
 class Editor:
@@ -65,14 +71,7 @@ class Editor:
         with box("about-fields"):
             entry("Name", lambda: draft.name, draft.rename, help="No two of your datasets can share a name.")
             if self.logged_in:
-                help = "Everyone on this server can use and copy a public dataset. Only you can change it."
-                choice(
-                    "Who sees it",
-                    VISIBILITY,
-                    lambda: draft.public,
-                    partial(setattr, draft, "public"),
-                    help=help,
-                )
+                visibility_choice(lambda: draft.public, partial(setattr, draft, "public"))
             else:
                 text("Private to this browser. With an account you can make it public.", "soft small")
             with box("contents") as in_json:

@@ -4,7 +4,9 @@ import json
 from typing import Any
 
 from glassnet.data.items import ItemSet
-from glassnet.data.manual import SCHEMA, read_json, write_json
+from glassnet.data.manual import read_json
+from glassnet.data.manual_schema import SCHEMA
+from glassnet.data.manual_writing import write_json
 from glassnet.service.reading import read_apart
 from glassnet.web.components.typing import Typing
 from glassnet.web.data.draft import Draft

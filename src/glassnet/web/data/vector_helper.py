@@ -13,7 +13,8 @@ from glassnet.web.components.drawing import Grid, Pad, greys_of
 from glassnet.web.components.picture import Picture
 from glassnet.web.components.upload import Upload
 from glassnet.web.data.draft import Draft
-from glassnet.web.lab.by_hand import MOST_FIELDS, PHOTO_TYPES
+from glassnet.web.lab.by_hand import PHOTO_TYPES
+from glassnet.web.lab.by_hand_form import MOST_FIELDS
 from glassnet.web.page import Page
 from glassnet.web.widgets import box, button, text
 

@@ -6,17 +6,12 @@ import numpy as np
 from PIL import Image
 
 from glassnet.data.preparation import Array, Preparation
+from glassnet.experiment.score import amount
 from glassnet.insight.fields import levels
 from glassnet.web.feeds.registry import Ask, Look, feed, finite
 
 MOST_BARS = 10
 STAGE_SIDE = 56
-
-
-def amount(value: float, unit: str = "") -> str:
-    """A prediction as a person would write it."""
-    number = f"{value:,.0f}" if 9999.5 <= abs(value) < 1e12 else f"{value:.4g}"
-    return f"{number} {unit}".strip()
 
 
 def describe(preparation: Preparation, outputs: Array) -> str:

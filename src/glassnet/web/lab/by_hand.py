@@ -6,20 +6,20 @@ import numpy as np
 
 from glassnet.data.items import ItemSet
 from glassnet.data.pictures import read_picture
-from glassnet.data.preparation import Array, Field
+from glassnet.data.preparation import Array
 from glassnet.data.tables import raw_rows
 from glassnet.service.live import edits
 from glassnet.service.live.view import Probe
-from glassnet.web.components.control import choice, number, switch
+from glassnet.web.components.control import switch
 from glassnet.web.components.drawing import Grid, Pad, greys_of
 from glassnet.web.components.live import Answer, Stages
 from glassnet.web.components.modal import Modal
 from glassnet.web.components.upload import Upload
+from glassnet.web.lab.by_hand_form import MOST_FIELDS, form_fields
 from glassnet.web.lab.lab import Lab
 from glassnet.web.transfers import Files
 from glassnet.web.widgets import box, button, text
 
-MOST_FIELDS = 100
 DRAWING, PHOTO = "your drawing", "your photo"
 PHOTO_TYPES = "image/png,image/jpeg,image/webp"
 
@@ -114,46 +114,3 @@ def _teach(lab: Lab) -> None:
     with Modal("What is it really?") as dialog, box("line"):
         for label, name in enumerate(names):
             button(name, partial(choose, label))
-
-
-def form_fields(lab: Lab) -> None:
-    """One control for each input, under the user's own names and categories."""
-
-    def value(position: int) -> float | None:
-        raw = float(lab.bench.view.probe.raw[position])
-        return None if np.isnan(raw) else raw
-
-    def put(position: int, value: float | None) -> None:
-        fields, raw = lab.data.preparation.fields, lab.bench.view.probe.raw.astype(np.float64)
-        raw[position] = np.nan if value is None else value
-        rows, notes = raw_rows(lab.data.preparation, [list(map(_typed, fields, raw))])
-        lab.bench.try_input(Probe(rows[0], notes=tuple(notes)))
-
-    for position, field in enumerate(lab.data.preparation.fields[:MOST_FIELDS]):
-        get, change = partial(value, position), partial(put, position)
-        if field.categories:
-            names: dict[float | None, str] = dict(enumerate(field.categories))
-            choice(
-                field.name,
-                names | {None: "(unknown)"},
-                get,
-                change,
-                help="One of the values that it trained on.",
-            )
-        else:
-            label = f"{field.name} ({field.unit})" if field.unit else field.name
-            blank = "unknown" if lab.data.preparation.kind == "table" else None
-            number(
-                label,
-                get,
-                change,
-                blank=blank,
-                step=lab.data.preparation.step_size,
-                help=f"It trained on {field.low:.4g} to {field.high:.4g}.",
-            )
-
-
-def _typed(field: Field, value: float) -> str | float | None:
-    if np.isnan(value) or (field.categories and value < 0):
-        return None
-    return field.categories[int(value)] if field.categories else value

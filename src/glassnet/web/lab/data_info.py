@@ -8,11 +8,12 @@ from glassnet.data.dataset import Dataset
 from glassnet.data.options import Preset
 from glassnet.data.preparation import Array, Field
 from glassnet.engine.optimizers import OPTIMIZERS
+from glassnet.experiment.score import amount
 from glassnet.service.live import edits
 from glassnet.service.live.snapshots import shape_of
 from glassnet.web.components.modal import Modal
 from glassnet.web.components.picture import Picture
-from glassnet.web.feeds.prediction import amount, describe
+from glassnet.web.feeds.prediction import describe
 from glassnet.web.feeds.progress import PARTS
 from glassnet.web.lab.data_chooser import title_of
 from glassnet.web.lab.lab import Lab

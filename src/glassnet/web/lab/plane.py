@@ -11,7 +11,7 @@ from glassnet.web.components.control import choice
 from glassnet.web.components.exports import SavePicture
 from glassnet.web.components.live import Answer, Plane
 from glassnet.web.feeds.plane import window_of
-from glassnet.web.lab.by_hand import form_fields
+from glassnet.web.lab.by_hand_form import form_fields
 from glassnet.web.lab.lab import Lab
 from glassnet.web.widgets import box, button
 

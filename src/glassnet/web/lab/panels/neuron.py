@@ -15,7 +15,7 @@ from glassnet.web.components.chart import Chart
 from glassnet.web.components.control import choice, number, switch
 from glassnet.web.components.inside import DividingLine, NeuronSum, TruthTable
 from glassnet.web.feeds.neuron import MOST_INPUTS, input_plane
-from glassnet.web.lab.by_hand import form_fields
+from glassnet.web.lab.by_hand_form import form_fields
 from glassnet.web.lab.lab import Lab
 from glassnet.web.lab.network_part import activation_controls
 from glassnet.web.lab.panels.neuron_rule import perceptron_rule

@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from nicegui import background_tasks
 
 from glassnet.data.bundled import BUNDLED, bundled
 from glassnet.data.dataset import Dataset
@@ -17,14 +16,13 @@ from glassnet.data.tables import Table
 from glassnet.data.tables.plan import find_name
 from glassnet.errors import InputError
 from glassnet.experiment.model import PICTURE_SUFFIXES, Model
-from glassnet.experiment.score import baseline
+from glassnet.experiment.score import amount, baseline
 from glassnet.insight.answer_files import answers_csv, questions_in, questions_in_pictures
 from glassnet.insight.answers import Answers, Questions
 from glassnet.service.live.view import Probe
 from glassnet.service.reading import read_uploads
 from glassnet.web.components.control import choice
 from glassnet.web.components.upload import Upload
-from glassnet.web.feeds.prediction import amount
 from glassnet.web.feeds.progress import PARTS
 from glassnet.web.lab.arrival import source_named
 from glassnet.web.lab.lab import Lab
@@ -62,7 +60,7 @@ class Predicting:
         self.file: tuple[str, Callable[[Model], Questions]] | None = None
         self.result: Result | None = None
         self.problem = ""
-        self._wanted = self._working = False
+        self.updates = 0  # how often the visitor has asked for one during training
 
     def build(self) -> None:
         lab, bench = self.lab, self.lab.bench
@@ -82,9 +80,10 @@ class Predicting:
             verdict.set_text,
             verdict,
         )
-        lab.watch(
-            lambda: (lab.predicting, self.file, lab.data, bench.playing or bench.version),
-            lambda _: self._update_soon(),
+        lab.derive(
+            lambda: (lab.predicting, self.file, lab.data, bench.playing or bench.version, self.updates),
+            self._result_or_problem,
+            self._show,
             panel,
         )
 
@@ -114,7 +113,8 @@ class Predicting:
         if behind is not None:
             with box("line note warn behind"):
                 text(f"These answers are from epoch {behind:,}. They catch up when training pauses.", "grow")
-                button("Update now", self._update_soon, "chip", help="Predict with the weights as they are.")
+                update = self.lab.doing(self._update)
+                button("Update now", update, "chip", help="Predict with the weights as they are.")
         for note in notes:
             text(note, "note small")
 
@@ -139,28 +139,22 @@ class Predicting:
 
     # Keeping up with the weights
 
-    def _update_soon(self) -> None:
-        self._wanted = True
-        if not self._working:
-            self._working = True
-            background_tasks.create(self._update())
+    def _update(self) -> None:
+        self.updates += 1
 
-    async def _update(self) -> None:
-        try:
-            while self._wanted:
-                self._wanted, self.problem = False, ""
-                try:
-                    self._show(await asyncio.to_thread(self._predict))
-                except InputError as refusal:
-                    self.problem, self.result, self.view.answers = str(refusal), None, None
-                self.lab.refresh()
-        finally:
-            self._working = False
-
-    def _show(self, result: Result) -> None:
+    def _show(self, result: Result | str) -> None:
+        if isinstance(result, str):
+            self.problem, self.result, self.view.answers = result, None, None
+            return
         if self.result is None or result.answers.questions is not self.result.answers.questions:
             self.view.start_over()
-        self.result, self.view.answers = result, result.answers
+        self.problem, self.result, self.view.answers = "", result, result.answers
+
+    def _result_or_problem(self) -> Result | str:
+        try:
+            return self._predict()
+        except InputError as refusal:
+            return str(refusal)
 
     def _predict(self) -> Result:
         with self.lab.bench.holding() as experiment:
@@ -177,7 +171,7 @@ class Predicting:
         else:
             questions = self._questions(key, data, model)
         answers = Answers.of(model, questions)
-        return Result(key, model, epoch, answers, verdict_of(answers, data))
+        return Result(key, model, epoch, answers, _verdict(answers, data))
 
     def _questions(self, key: str, data: Dataset, model: Model) -> Questions:
         if key in data.parts:
@@ -222,13 +216,16 @@ def _same_network(one: Model, other: Model) -> bool:
     return a.layers == b.layers and np.array_equal(a.get_parameters(), b.get_parameters())
 
 
-def verdict_of(answers: Answers, data: Dataset) -> str:
+def _verdict(answers: Answers, data: Dataset) -> str:
     """The score, beside that of always giving the same answer."""
     items = counted(len(answers), "item")
     if not answers.questions.labelled:
         return f"{items} predicted."
     score, guess = answers.score, baseline(data, answers.questions.part)
     if score.accuracy is None:
-        return f"{score} on {items}. Always guessing the mean gives MSE {amount(guess.mse or 0)}."
+        targets = data.preparation.targets
+        error = amount(np.abs(answers.predicted - answers.actual).mean(), targets[0].unit)
+        average = f", off by {error} on average" if len(targets) == 1 else ""
+        return f"{score} on {items}{average}. Always guessing the mean gives MSE {amount(guess.mse or 0)}."
     right = len(answers) - len(answers.mistakes)
     return f"{score}: {right:,} of {items}. Always guessing the commonest class gets {guess.accuracy:.1%}."

@@ -11,12 +11,13 @@ import numpy as np
 from nicegui.element import Element
 
 from glassnet.data.preparation import Array
+from glassnet.experiment.score import amount
 from glassnet.insight.answers import Answers
 from glassnet.service.live.view import Probe
 from glassnet.web.components.chart import Chart
 from glassnet.web.components.control import choice, switch
 from glassnet.web.components.sheet import Confusion, Gallery, Pager, Sheet, picture_of
-from glassnet.web.feeds.prediction import amount, describe
+from glassnet.web.feeds.prediction import describe
 from glassnet.web.lab.data_info import MOST_COLUMNS, raw_text
 from glassnet.web.page import Page
 from glassnet.web.widgets import box, button, counted, text
