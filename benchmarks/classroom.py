@@ -148,7 +148,10 @@ async def neighbour_upload(server: Server, assets: list[str]) -> None:
         began = time.perf_counter()
         figures = await observe(server, students, uploader.bring_table(content))
         taken = time.perf_counter() - began
-        print(f"60 students beside a CSV of {len(content) / 1e6:.0f} MB, in the Lab after {taken:.0f} s:", figures)
+        print(
+            f"60 students beside a CSV of {len(content) / 1e6:.0f} MB, in the Lab after {taken:.0f} s:",
+            figures,
+        )
         await uploader.leave()
 
 

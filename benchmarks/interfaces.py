@@ -85,11 +85,15 @@ def start(_scale: int, folder: Path) -> None:
     with chromium() as browser:
         for which in ("First", "Later"):
             page, began = browser.new_page(), time.perf_counter()
-            with serving(wait=False, data_dir=folder / "data", env={"NUMBA_CACHE_DIR": str(folder)}) as server:
+            with serving(
+                wait=False, data_dir=folder / "data", env={"NUMBA_CACHE_DIR": str(folder)}
+            ) as server:
                 page.goto(server.url)
                 answered = time.perf_counter() - began
                 shown(drawn_lab(page))
-                print(f"  {which} start: a page {answered:.2f} s, the Lab {time.perf_counter() - began:.2f} s")
+                print(
+                    f"  {which} start: a page {answered:.2f} s, the Lab {time.perf_counter() - began:.2f} s"
+                )
                 page.close()
 
 
@@ -161,7 +165,9 @@ def commands(scale: int, folder: Path) -> None:
     model = folder / "model.glassnet"
     time_command("Table: train 5 epochs", "train", file, "--epochs", 5, "--out", model)
     time_command("Table: predict", "predict", model, file, "--csv")
-    time_command("Network: train 1 epoch", "train", "mnist", "--hidden", WIDTH * scale, "--epochs", 1, "--out", model)
+    time_command(
+        "Network: train 1 epoch", "train", "mnist", "--hidden", WIDTH * scale, "--epochs", 1, "--out", model
+    )
     time_command("Network: evaluate", "evaluate", model, "mnist")
     time_command("Network: export NumPy", "export", model, folder / "model.py")
     time_command("Network: export ONNX", "export", model, folder / "model.onnx")
@@ -196,7 +202,9 @@ def main() -> None:
     for wish in sys.argv[1:] or SCENES:
         name, _, only = wish.partition(":")
         if name not in SCENES or only not in ("", "1", "10"):
-            sys.exit(f"There is no scene {wish!r}. Choose from {', '.join(SCENES)}, each with :1, :10 or neither.")
+            sys.exit(
+                f"There is no scene {wish!r}. Choose from {', '.join(SCENES)}, each with :1, :10 or neither."
+            )
         for scale in [int(only)] if only else [1] if name in ("start", "pages") else [1, 10]:
             print(f"{name}:{scale}", flush=True)
             with TemporaryDirectory() as folder:

@@ -62,6 +62,10 @@ def unpack(packed: bytes) -> Source:
     return readers[words[2]](body)
 
 
+def is_table(packed: bytes) -> bool:
+    return packed.startswith(b" ".join([SIGNATURE, VERSION, b"table"]))
+
+
 def _unpack_bundled(body: bytes) -> Source:
     name, _, expected = body[:200].decode(errors="replace").partition(" ")
     source = bundled(name)

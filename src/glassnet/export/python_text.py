@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import orjson
 
 from glassnet.data.preparation import Array
 from glassnet.engine.activations import activation_of
@@ -82,12 +83,16 @@ def table_code(name: str, values: Array, brief: bool, after: str = "") -> str:
     shown = values[:BRIEF_ROWS, :BRIEF_COLUMNS] if brief else values
     width = 14 if shown.shape[1] <= ALIGNED_COLUMNS else 0
     more = "  ..." if shown.shape[1] < columns else ""
-    lines = [
-        " ".join(cell.rjust(width) for cell in row.astype(np.float32).astype(str)) + more for row in shown
-    ]
+    lines = [" ".join([cell.rjust(width) for cell in _digits(row)]) + more for row in shown]
     if shown.size < values.size:
         lines.append(f"    ... the download has all {rows:,} x {columns:,} numbers")
     return "\n".join([f'{name} = table("""', *lines, f'"""){after}'])
+
+
+def _digits(row: Array) -> list[str]:
+    """orjson finds the fewest digits many times sooner than NumPy does."""
+    listed = orjson.dumps(np.ascontiguousarray(row, np.float32), option=orjson.OPT_SERIALIZE_NUMPY)
+    return listed.decode()[1:-1].replace("null", "nan").split(",")
 
 
 def list_code(name: str, entries: Sequence[str], brief: bool) -> str:

@@ -70,9 +70,10 @@ def _given(answers: Answers) -> Iterator[tuple[str, list[str]]]:
     questions, preparation = answers.questions, answers.preparation
     part = questions.part
     if questions.table is not None:
-        rows = questions.table.cells(0, len(questions.table))
-        for position, name in enumerate(questions.table.names):
-            yield name, [rows[row][position] for row in part.rows]
+        rows = part.rows.tolist()
+        for name in questions.table.names:
+            cells = questions.table.text(name).cells
+            yield name, [cells[row] for row in rows]
         return
     yield "item", [questions.name_of(item) for item in range(len(part))]
     for position, field in enumerate(() if preparation.matrix else preparation.fields):

@@ -14,7 +14,8 @@ from sqlalchemy.orm import Session
 
 from glassnet.data.dataset import Source
 from glassnet.data.generated import Generated
-from glassnet.data.packing import pack, unpack
+from glassnet.data.packing import pack
+from glassnet.service.reading import read_stored
 from glassnet.storage.models import BlobRow, DatasetRow, UseRow
 
 DELETE_UNUSED = delete(BlobRow).where(
@@ -67,7 +68,7 @@ class Blobs:
         with turn:  # a class that opens one dataset together unpacks it once, and holds up no other
             source = self._sources.get(blob_hash)
             if source is None:
-                source = unpack(session.get_one(BlobRow, blob_hash).content)
+                source = read_stored(session.get_one(BlobRow, blob_hash).content)
                 self._sources[blob_hash], self._hashes[source] = source, blob_hash
         if source.about.name == name:
             return source

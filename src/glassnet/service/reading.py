@@ -1,4 +1,4 @@
-"""Reading uploaded data without holding up the other visitors."""
+"""Reading uploaded and stored data without holding up the other visitors."""
 
 import multiprocessing
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from glassnet.data.dataset import Source
 from glassnet.data.idx import is_idx_name
 from glassnet.data.load import read_sources
+from glassnet.data.packing import is_table, unpack
 from glassnet.data.tables import Table
 from glassnet.errors import InputError
 from glassnet.service.config import MB
@@ -36,8 +37,18 @@ def read_uploads(files: dict[str, bytes], encoding: str | None = None) -> list[S
 
 
 def _read_and_guess(files: dict[str, bytes], encoding: str | None) -> list[Source]:
-    sources = read_sources(files, encoding)
-    for source in sources:
-        if isinstance(source, Table):
-            source.preview()  # reads every column, and the table remembers them
-    return sources
+    return [_guessed(source) for source in read_sources(files, encoding)]
+
+
+def read_stored(packed: bytes) -> Source:
+    return read_apart(len(packed), _unpack_and_guess, packed) if is_table(packed) else unpack(packed)
+
+
+def _unpack_and_guess(packed: bytes) -> Source:
+    return _guessed(unpack(packed))
+
+
+def _guessed(source: Source) -> Source:
+    if isinstance(source, Table):
+        source.preview(source.default_options)  # reads every column, and the table remembers them
+    return source

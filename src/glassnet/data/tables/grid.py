@@ -105,8 +105,11 @@ class Grid:
         stop = min(stop, len(self))
         for first in range(start - start % BLOCK_ROWS, stop, BLOCK_ROWS):
             columns = [piece.split(JOINT) for piece in self.blocks[first // BLOCK_ROWS]]
-            for row in range(max(start, first), min(stop, first + BLOCK_ROWS)):
-                yield [column[row - first] for column in columns[: self.lengths[row]]]
+            rows = zip(
+                zip(*columns, strict=True), self.lengths[first : first + BLOCK_ROWS].tolist(), strict=True
+            )
+            for cells, length in islice(rows, max(0, start - first), stop - first):
+                yield list(cells[:length])
 
     def row(self, position: int) -> list[str]:
         return next(self.rows(position, position + 1))

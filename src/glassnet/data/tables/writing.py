@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 PLAIN_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?%?")
-FORMULA_START = re.compile(r'(^|[;\t\r\n])(?=[\s"]{0,1000}[-=+@＝＋－＠])')
+FORMULA_SIGN = re.compile("[-=+@＝＋－＠]")
+FORMULA_START = re.compile(rf'(^|[;\t\r\n])(?=[\s"]{{0,1000}}{FORMULA_SIGN.pattern})')
 
 
 def write_csv(header: Sequence[object], rows: Iterable[Sequence[object]], separator: str = ",") -> str:
@@ -19,11 +20,9 @@ def write_csv(header: Sequence[object], rows: Iterable[Sequence[object]], separa
     return output.getvalue()
 
 
-def _harmless(cell: object) -> object:
-    if isinstance(cell, int | float):
-        return cell
+def _harmless(cell: object) -> str:
     text = "" if cell is None else str(cell)
-    if PLAIN_NUMBER.fullmatch(text):
+    if not FORMULA_SIGN.search(text) or PLAIN_NUMBER.fullmatch(text) or isinstance(cell, float):
         return text
     # Where a spreadsheet expects semicolons or tabs, it starts a new cell at each, quoted or not.
-    return FORMULA_START.sub(r"\1'", text)
+    return FORMULA_START.sub(lambda start: start[0] + "'", text)
