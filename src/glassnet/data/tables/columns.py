@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -110,6 +110,7 @@ def listed(names: list[str], most: int = 5) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
+@lru_cache(maxsize=4096)
 def name_words(name: str) -> str:
     """What the spellings of a column's name share: "BodyMass", "body_mass" and "Body mass"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
