@@ -5,6 +5,7 @@ This module imports nothing heavy, since the page is there to be seen while the 
 
 import asyncio
 import gc
+import sys
 import threading
 from concurrent.futures import Future
 from importlib import import_module
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
     from glassnet.web.application import Application
 
 PAGE = Path(__file__).with_name("starting.html")
+# The event loop gives up Python's global lock several times for each frame. While a thread is busy in Python,
+# say with writing a large table, getting it back takes this long each time. Python's own choice is 5 ms.
+SWITCH_SECONDS = 0.0001
 
 
 class Startup:
@@ -50,6 +54,7 @@ class Startup:
         async with application.running():
             gc.collect()
             gc.freeze()  # later collections skip all that is loaded by now, and so do not stall the frames
+            sys.setswitchinterval(SWITCH_SECONDS)
             self.app = application.app
             await asyncio.Event().wait()
 
