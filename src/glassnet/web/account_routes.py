@@ -36,22 +36,20 @@ def account_routes(accounts: Accounts, benches: Benches) -> APIRouter:
     router = APIRouter(prefix="/account")
     hashing = CapacityLimiter(AT_ONCE)  # a queue of logins waits here, and leaves the threads to others
 
-    async def replace_token(request: Request, action: Callable[..., str], *fields: str) -> Answer:
+    async def replace_token(request: Request, action: Callable[..., str], *fields: str, stay: bool) -> Answer:
         address = request.client.host if request.client else ""
         call = partial(action, token_of(request), *fields, address)
         token = await to_thread.run_sync(call, limiter=hashing)
-        request.state.token = token
+        request.state.token, request.state.lasting = token, stay
         return {"name": (await to_thread.run_sync(accounts.who, token)).name}
 
     @router.post("/register")
     async def register(request: Request, form: Login) -> Answer:
-        request.state.lasting = form.stay
-        return await replace_token(request, accounts.register, form.name, form.password)
+        return await replace_token(request, accounts.register, form.name, form.password, stay=form.stay)
 
     @router.post("/login")
     async def log_in(request: Request, form: Login) -> Answer:
-        request.state.lasting = form.stay
-        return await replace_token(request, accounts.log_in, form.name, form.password)
+        return await replace_token(request, accounts.log_in, form.name, form.password, stay=form.stay)
 
     @router.post("/logout")
     def log_out(request: Request) -> Answer:
@@ -61,11 +59,12 @@ def account_routes(accounts: Accounts, benches: Benches) -> APIRouter:
 
     @router.post("/password")
     async def change_password(request: Request, form: NewPassword) -> Answer:
-        request.state.lasting = form.stay
-        return await replace_token(request, accounts.change_password, form.password, form.new_password)
+        return await replace_token(
+            request, accounts.change_password, form.password, form.new_password, stay=form.stay
+        )
 
     @router.post("/delete")
     async def delete(request: Request, form: Password) -> Answer:
-        return await replace_token(request, accounts.delete, form.password)
+        return await replace_token(request, accounts.delete, form.password, stay=True)  # as a guest
 
     return router
