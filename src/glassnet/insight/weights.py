@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from glassnet.data.preparation import Array
 from glassnet.engine.network import Network
 from glassnet.engine.settings import count_parameters
+from glassnet.engine.trace import Trace
 
 BIAS = -1
 
@@ -27,14 +29,19 @@ class Weight(NamedTuple):
         return 0 <= self.neuron < neurons and -net.layers[self.layer].bias <= self.source < inputs
 
     def read(self, net: Network) -> float:
-        return float(
-            (net.biases[self.layer] if self.is_bias else net.weights[self.layer][self.source])[self.neuron]
-        )
+        return float(self._row(net.weights[self.layer], net.biases[self.layer])[self.neuron])
 
     def write(self, net: Network, value: float) -> None:
-        (net.biases[self.layer] if self.is_bias else net.weights[self.layer][self.source])[self.neuron] = (
-            value
-        )
+        self._row(net.weights[self.layer], net.biases[self.layer])[self.neuron] = value
+
+    def gradient(self, traced: Trace) -> float:
+        layer = traced.layers[self.layer]
+        return float(self._row(layer.weight_gradients, layer.bias_gradients)[self.neuron])
+
+    def _row(self, weights: Array, biases: Array) -> Array:
+        """Of its layer's values, those that leave from its source."""
+        row: Array = biases if self.is_bias else weights[self.source]
+        return row
 
     def position(self, net: Network) -> int:
         """Its place in `net.get_parameters()`, where a layer's biases follow its weights as one more row."""
@@ -56,7 +63,7 @@ def layer_name(net: Network, layer: int) -> str:
 
 
 def neuron_name(net: Network, layer: int, neuron: int) -> str:
-    """ "hidden 2.3" is the third neuron of the second hidden layer."""
+    """The third neuron of the second hidden layer is hidden 2.3."""
     if layer < len(net.layers) - 1:
         return f"hidden {layer + 1}.{neuron + 1}"
     return f"output {neuron + 1}" if net.n_outputs > 1 else "output"

@@ -17,6 +17,7 @@ from glassnet.experiment.runs import Recipe, Run
 from glassnet.experiment.setup import Setup
 from glassnet.insight.comparison_results import Comparison, Result
 from glassnet.insight.maths.backward import layer_gradient_sizes
+from glassnet.insight.weights import Weight
 from glassnet.records import Record
 
 Value = float | str | None  # None where there is nothing to measure, such as a part that does not exist
@@ -75,6 +76,10 @@ def _part(scene: Scene, of: Subject) -> Part:
 def _first_item(scene: Scene) -> Trace:
     train = scene.data.train
     return trace(scene.model.network, train.inputs[:1], train.targets[:1], scene.setup.settings)
+
+
+def _weight(of: Subject) -> Weight:
+    return Weight(of.layer - 1, of.source - 1, of.neuron - 1)
 
 
 def _yes(condition: object) -> str:
@@ -169,19 +174,13 @@ def is_own_table(data: Dataset) -> bool:
 
 @measure()
 def weight(scene: Scene, of: Subject) -> Value:
-    network, layer = scene.model.network, of.layer - 1
-    return _pick(network.weights[layer], network.biases[layer], of)
+    return _weight(of).read(scene.model.network)
 
 
 @measure()
 def gradient(scene: Scene, of: Subject) -> Value:
     """Of the first training item's loss."""
-    layer = _first_item(scene).layers[of.layer - 1]
-    return _pick(layer.weight_gradients, layer.bias_gradients, of)
-
-
-def _pick(weights: Array, biases: Array, of: Subject) -> float:
-    return float((weights[of.source - 1] if of.source else biases)[of.neuron - 1])
+    return _weight(of).gradient(_first_item(scene))
 
 
 @measure(".2g")

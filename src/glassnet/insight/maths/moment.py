@@ -82,10 +82,7 @@ class Moment:
         return 1.0 if weight.is_bias else float(self.traced.layers[weight.layer].inputs[0, weight.source])
 
     def gradient_of(self, weight: Weight) -> float:
-        layer = self.traced.layers[weight.layer]
-        return float(
-            (layer.bias_gradients if weight.is_bias else layer.weight_gradients[weight.source])[weight.neuron]
-        )
+        return weight.gradient(self.traced)
 
     def neuron_name(self, layer: int, neuron: int) -> str:
         """An output neuron comes with its class."""

@@ -1,9 +1,12 @@
 """The Lab as its parts see it: a page with a workbench."""
 
 import asyncio
+import math
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
+from nicegui import background_tasks
 from nicegui.element import Element
 
 from glassnet.data.dataset import Dataset, Source
@@ -14,6 +17,9 @@ from glassnet.web.lab.inside import LandscapeTab, MathsTab, NeuronTab
 from glassnet.web.page import Page, Site
 
 E = TypeVar("E", bound=Element)
+T = TypeVar("T")
+FOLLOW_SECONDS = 0.25
+REST_PER_WORK = 9  # so that following a run takes a tenth of a core at most
 
 
 class Lab(Page):
@@ -49,6 +55,30 @@ class Lab(Page):
     @property
     def setup(self) -> Setup:
         return self.bench.view.setup
+
+    def follow(
+        self, key: Callable[[], object], work: Callable[[], T], apply: Callable[[T], object], owner: Element
+    ) -> None:
+        """Like `derive`, but while training plays the work is also repeated, the less often the longer it takes."""
+        rounds, due = 0, 0.0
+
+        def timed() -> T:
+            nonlocal due
+            began = time.monotonic()
+            value = work()
+            due = time.monotonic() + REST_PER_WORK * (time.monotonic() - began)
+            return value
+
+        async def repeat() -> None:
+            nonlocal rounds, due
+            while not (owner.is_deleted or self.client.is_deleted):
+                if self.bench.playing and time.monotonic() > due:
+                    rounds, due = rounds + 1, math.inf
+                    self.refresh()
+                await asyncio.sleep(FOLLOW_SECONDS)
+
+        self.derive(lambda: (key(), rounds), timed, apply, owner)
+        background_tasks.create(repeat())
 
     def shows(self, control: str) -> bool:
         return control not in self.bench.desk.hidden

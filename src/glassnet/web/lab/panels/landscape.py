@@ -6,28 +6,20 @@ from typing import Any
 import numpy as np
 
 from glassnet.data.bundled import bundled
-from glassnet.data.preparation import Array
-from glassnet.insight.fields import Range, ticks
-from glassnet.insight.landscape import VALLEYS, Landscape, Roll, ranges_around, shades
+from glassnet.insight.landscape import VALLEYS, Landscape, ranges_around
 from glassnet.insight.weights import Weight, all_weights
 from glassnet.service.live import edits
 from glassnet.service.live.view import View
 from glassnet.web.components.control import switch
 from glassnet.web.components.inside import LossLandscape
 from glassnet.web.feeds.landscape import training_path
-from glassnet.web.feeds.registry import finite
 from glassnet.web.lab.lab import Lab
+from glassnet.web.lab.panels.landscape_view import caption, ground, tell_rolls, thinned
 from glassnet.web.lab.panels.weight_menu import chosen_weight, weight_menu
 from glassnet.web.widgets import box, button, text
 
 KEPT_ROLLS = 5
-DRAWN_STEPS = 400
 NARROWEST, WIDEST = 0.01, 1e4  # how far zooming goes, either side of a weight
-ENDINGS = {
-    "at rest": "came to rest after {steps:,} steps at",
-    "moving": "was still moving after {steps:,} steps, at",
-    "diverged": "flew off after {steps:,} steps (try a lower learning rate), last seen at",
-}
 
 
 def landscape_panel(lab: Lab) -> None:
@@ -66,6 +58,7 @@ class LandscapePanel:
 
     def _work(self) -> tuple[dict[str, Any], str]:
         (view, land), tab = self._landscape(), self.tab
+        epoch = view.trainer.epoch
         ask = {"weights": [list(weight) for weight in land.weights]} | self._path_start(view)
         in_view = tab.ranges and all(
             low <= at <= high for at, (low, high) in zip(land.here, tab.ranges, strict=True)
@@ -74,8 +67,8 @@ class LandscapePanel:
             tab.ranges = ranges_around(np.array(training_path(self.lab.bench, view, ask) or [land.here]))
         heights = land.heights(tab.ranges)
         names = [weight.name(land.net, view.data.preparation.input_names) for weight in land.weights]
-        rolls = [_thinned(roll.path) for roll in tab.rolls]
-        return _ground(heights, tab.ranges, names) | {"path": ask, "rolls": rolls}, _caption(view, land)
+        rolls = [thinned(roll.path) for roll in tab.rolls]
+        return ground(heights, tab.ranges, names) | {"path": ask, "rolls": rolls}, caption(view, land, epoch)
 
     def _path_start(self, view: View) -> dict[str, Any]:
         """The training path begins anew at the last click, unless the run has gone back to before that."""
@@ -107,7 +100,6 @@ class LandscapePanel:
             point = tab.rolls[-1].path[-1].tolist() if tab.rolls[-1].ended != "diverged" else point
         edits.set_weights(bench, dict(zip(land.weights, point, strict=True)), merge=False)
         tab.restart, tab.fixed = (view.trainer, view.trainer.steps, point), True
-        tab.clicks += 1
 
     def _choose(self, axis: int, weight: Weight) -> None:
         """Choosing the other axis's weight swaps the two."""
@@ -145,23 +137,21 @@ class LandscapePanel:
             picture = LossLandscape()
             with box("stack"):
                 self._controls()
-                caption = text("", "note small")
-                lab.watch(
-                    lambda: self.caption + " Pause to measure it again." * lab.bench.playing,
-                    caption.set_text,
-                    caption,
+                note = text("", "note small")
+                lab.watch(lambda: self.caption, note.set_text, note)
+                lab.section(lambda: tab.rolls, lambda: tell_rolls(tab.rolls), "stack").props["role"] = (
+                    "status"
                 )
-                lab.section(lambda: tab.rolls, lambda: _rolls(tab.rolls), "stack").props["role"] = "status"
         lab.bind(picture, lambda: {"ground": self.ground})
         lab.on(picture, "start", self._start)
         lab.watch(lambda: lab.selected_weight, self._follow_drawing, panel)
-        lab.derive(
+        lab.follow(
             lambda: (lab.bench.view, self._weights(lab.bench.view), tab.zooms), self._work, self._show, panel
         )
 
     def _controls(self) -> None:
         lab, tab = self.lab, self.tab
-        with lab.optional("landscape-weights", box("line fields")):
+        with box("line fields"):
             weight_menu(lab, "Across", lambda: self._weights(lab.bench.view)[0], partial(self._choose, 0))
             with lab.optional("landscape", box("contents"), lambda: len(self._weights(lab.bench.view)) == 2):
                 weight_menu(lab, "Up", lambda: self._weights(lab.bench.view)[-1], partial(self._choose, 1))
@@ -169,16 +159,9 @@ class LandscapePanel:
             switch("One weight only", lambda: tab.along_one, partial(setattr, tab, "along_one"), help=help)
         with box("line"):
             help = "On: the weights shown here train alone from your click. Off: the click only moves them."
-            lab.optional(
-                "roll",
-                switch(
-                    "Roll downhill from a click",
-                    lambda: tab.rolling,
-                    partial(setattr, tab, "rolling"),
-                    help=help,
-                ),
-            )
-            with lab.optional("landscape-zoom", box("line")):
+            put = partial(setattr, tab, "rolling")
+            switch("Roll downhill from a click", lambda: tab.rolling, put, help=help)
+            with box("line"):
                 button("Closer", lab.doing(self._zoom, 0.5), "chip", help="Zoom in on the present weights.")
                 button("Wider", lab.doing(self._zoom, 2), "chip", help="Zoom out from the present weights.")
             help = (
@@ -187,56 +170,3 @@ class LandscapePanel:
             lab.optional(
                 "valleys", button("Example with several valleys", lab.doing(self._valleys), "chip", help=help)
             )
-
-
-def _ground(heights: Array, ranges: tuple[Range, ...], names: list[str]) -> dict[str, Any]:
-    """The picture: shades over two weights, or heights from 0 to 1 along one."""
-    measured = heights[np.isfinite(heights)] if np.isfinite(heights).any() else np.zeros(1)
-    axes = [{"name": name, "ticks": ticks(*span)} for name, span in zip(names, ranges, strict=True)]
-    if heights.ndim == 1:
-        margin = 0.08 * (np.ptp(measured) if np.ptp(measured) > 1e-9 else 1.0)
-        low, high = float(measured.min() - margin), float(measured.max() + margin)
-        axes.append({"name": "Loss", "ticks": ticks(low, high)})
-        scaled = np.nan_to_num((heights - low) / (high - low), nan=1, posinf=1)
-    else:
-        scaled = shades(heights)
-    return {
-        "size": len(heights) if heights.ndim == 2 else 0,
-        "heights": scaled.round(3).ravel().tolist(),
-        "ranges": ranges,
-        "axes": axes,
-        "lowest": finite(measured.min()),
-        "highest": finite(measured.max()),
-    }
-
-
-def _thinned(path: Array) -> list[list[float]]:
-    """The early steps are the long ones, so it is the late ones that are left out."""
-    kept = np.unique(np.geomspace(1, len(path), DRAWN_STEPS).round().astype(int)) - 1
-    return list(path[kept].tolist())
-
-
-def _caption(view: View, land: Landscape) -> str:
-    total, others = len(view.data.train), land.net.n_parameters - len(land.weights)
-    items = f"all {total:,}" if len(land.inputs) == total else f"{len(land.inputs):,} of the {total:,}"
-    caption = f"The loss on {items} training items is {land.loss_at(land.here):.4g} at ({_point(land.here)})."
-    caption += " Penalties are left out." * bool(view.setup.settings.l1 or view.setup.settings.l2)
-    if not others:
-        return f"{caption} The network has no other weights, so this is the whole landscape. Click to start elsewhere."
-    return (
-        f"{caption} All other weights ({others:,}) are held still, as they were at epoch {view.trainer.epoch:,}. "
-        "Training moves those too, so its path crossed different ground. Click to start elsewhere."
-    )
-
-
-def _rolls(rolls: list[Roll]) -> None:
-    for roll in reversed(rolls):
-        ending = ENDINGS[roll.ended].format(steps=len(roll.path) - 1)
-        text(
-            f"From ({_point(roll.path[0])}) it {ending} ({_point(roll.path[-1])}), with loss {roll.loss:.3g}.",
-            "number",
-        )
-
-
-def _point(values: Array | list[float]) -> str:
-    return ", ".join(f"{round(value, 3) + 0.0:.3g}" for value in values)

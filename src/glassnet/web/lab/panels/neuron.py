@@ -8,7 +8,7 @@ from glassnet.data.bundled import BUNDLED, bundled
 from glassnet.engine.settings import Layer, Settings, require_whole
 from glassnet.experiment.setup import Setup
 from glassnet.insight.neuron import weights_through
-from glassnet.insight.weights import BIAS, Weight, layer_name, weights_into
+from glassnet.insight.weights import BIAS, Weight, weights_into
 from glassnet.service.live import edits
 from glassnet.service.live.view import Probe
 from glassnet.web.components.chart import Chart
@@ -19,7 +19,7 @@ from glassnet.web.lab.by_hand_form import form_fields
 from glassnet.web.lab.lab import Lab
 from glassnet.web.lab.network_part import activation_controls
 from glassnet.web.lab.panels.neuron_rule import perceptron_rule
-from glassnet.web.lab.panels.weight_menu import chosen_weight
+from glassnet.web.lab.panels.weight_menu import chosen_weight, layer_titles
 from glassnet.web.widgets import box, button, text
 
 PERCEPTRON = Setup(
@@ -59,12 +59,12 @@ def _which_neuron(lab: Lab) -> None:
         require_whole("The neuron", neuron, 1, net.layers[layer].neurons)
         lab.selected_weight = Weight(layer, 0, neuron - 1)
 
-    layers = {at: layer_name(net, at).capitalize() for at in range(len(net.layers))}
+    def choose_in_layer(neuron: int) -> None:
+        choose(_neuron(lab)[0], neuron)
+
     help = "Which neuron to look at. You can also select one in the network."
-    with lab.optional("neuron-choice", box("contents")):
-        choice("Layer", layers, lambda: _neuron(lab)[0], choose, help=help)
-        put = lambda neuron: choose(_neuron(lab)[0], neuron)  # noqa: E731
-        number("Neuron", lambda: _neuron(lab)[1] + 1, put, whole=True, help=help).classes("narrow")
+    choice("Layer", layer_titles(net), lambda: _neuron(lab)[0], choose, help=help)
+    number("Neuron", lambda: _neuron(lab)[1] + 1, choose_in_layer, whole=True, help=help).classes("narrow")
 
 
 def _one_neuron(lab: Lab) -> None:
@@ -74,11 +74,9 @@ def _one_neuron(lab: Lab) -> None:
 
     with lab.optional("one-neuron", box("line push")):
         text("Start with one step neuron on", "soft small", "span")
+        help = "This replaces the data and the network. Undo brings them back."
         for name in ("or", "and", "xor"):
-            title, help = (
-                BUNDLED[name].title,
-                "This replaces the data and the network. Undo brings them back.",
-            )
+            title = BUNDLED[name].title
             button(title, lab.doing(start, name), "chip", help=help, aria_label=f"One neuron on {title}")
 
 
@@ -95,7 +93,7 @@ def _sum(lab: Lab) -> None:
 
     with box("stack sum"):
         text("Sum", "eyebrow", "h3")
-        lab.optional("neuron-inputs", lab.section(lambda: lab.data.preparation, inputs, "pairs"))
+        lab.section(lambda: lab.data.preparation, inputs, "pairs")
         table = NeuronSum()
         help = "A threshold is what the weighted inputs must reach. It is the bias with its sign turned."
         put = partial(setattr, lab.neuron, "threshold")
@@ -120,13 +118,12 @@ def _line(lab: Lab) -> None:
     def move(*places: list[float]) -> None:
         view, (layer, neuron) = lab.bench.view, _neuron(lab)
         old = view.network.weights[layer][:, neuron]
-        if has_line() and (
-            new := weights_through(input_plane(view, layer, neuron)[0], np.array(places), old)
-        ):
-            edits.set_weights(
-                lab.bench, dict(zip(weights_into(view.network, layer, neuron), new, strict=False))
-            )
-            lab.neuron.drags += 1
+        if not has_line():
+            return
+        window = input_plane(view, layer, neuron)[0]
+        if new := weights_through(window, np.array(places), old):
+            weights = weights_into(view.network, layer, neuron)
+            edits.set_weights(lab.bench, dict(zip(weights, new, strict=False)))
 
     with lab.optional("dividing-line", box("stack"), has_line):
         text("Dividing line", "eyebrow", "h3")
@@ -142,7 +139,7 @@ def _table(lab: Lab) -> None:
             lab.maths.item = int(train.rows[at]) + 1
             lab.bench.try_input(Probe(train.raw[at], f"item {lab.maths.item}", train.targets[at]))
 
-    with lab.optional("truth-table", box("stack")):
+    with box("stack"):
         text("Truth table", "eyebrow", "h3")
         table = TruthTable()
     lab.bind(table, lambda: {"neuron": _neuron(lab)})

@@ -46,7 +46,7 @@ def perceptron_rule(lab: Lab) -> None:
             formula(RULE).classes("scroll-x")
         message = text("", "gone", role="status")
         log = Corrections()
-    lab.derive(lambda: bench.view, work, show, part)
+    lab.follow(lambda: bench.view, work, show, part)
 
 
 def _row(correction: Correction, names: list[str]) -> dict[str, Any]:

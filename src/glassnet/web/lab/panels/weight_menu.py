@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from glassnet.engine.network import Network
 from glassnet.errors import InputError
 from glassnet.insight.weights import BIAS, Weight, all_weights, layer_name
 from glassnet.service.live.view import View
@@ -29,6 +30,10 @@ def _usual_weight(view: View) -> Weight:
     return Weight(0, int(np.argmax(np.abs(inputs))), int(np.argmax(inputs @ view.network.weights[0])))
 
 
+def layer_titles(net: Network) -> dict[int, str]:
+    return {at: layer_name(net, at).capitalize() for at in range(len(net.layers))}
+
+
 def weight_menu(lab: Lab, label: str, get: Callable[[], Weight], put: Callable[[Weight], object]) -> None:
     def build() -> None:
         net, names = lab.bench.view.network, lab.data.preparation.input_names
@@ -37,7 +42,7 @@ def weight_menu(lab: Lab, label: str, get: Callable[[], Weight], put: Callable[[
                 _by_numbers(lab, label, get, put)
             return
         titles = {weight: weight.name(net, names) for weight in all_weights(net)}
-        groups = {weight: layer_name(net, weight.layer).capitalize() for weight in titles}
+        groups = {weight: layer_titles(net)[weight.layer] for weight in titles}
         choice(label, titles, get, put, groups=groups, help="Choose here, or select a wire in the network.")
 
     lab.section(lambda: (lab.setup.layers, lab.data.preparation.input_names), build)
@@ -55,9 +60,10 @@ def _by_numbers(lab: Lab, label: str, get: Callable[[], Weight], put: Callable[[
     def source(typed: int | None) -> None:
         move(get()._replace(source=BIAS if typed is None else typed - 1))
 
-    layers = {at: layer_name(net, at).capitalize() for at in range(len(net.layers))}
     help = "The layer that the wire leads into. You can also select a wire in the network."
-    choice(f"{label}: layer", layers, lambda: get().layer, lambda at: put(Weight(at, 0, 0)), help=help)
+    choice(
+        f"{label}: layer", layer_titles(net), lambda: get().layer, lambda at: put(Weight(at, 0, 0)), help=help
+    )
     help = "The input or neuron where the wire begins. Leave it empty for the bias."
     number("From", lambda: get().source + 1 or None, source, whole=True, blank="bias", help=help).classes(
         "narrow"
