@@ -53,6 +53,11 @@ class Landscape:
         self._passes = BUDGET / net.n_parameters / count
 
     @property
+    def is_whole(self) -> bool:
+        """Whether the network has no other weights."""
+        return self.net.n_parameters == len(self.weights)
+
+    @property
     def fingerprint(self) -> int:
         """Changes with the other weights and the loss, but not with the chosen weights."""
         self._move_to([0.0] * len(self.weights))

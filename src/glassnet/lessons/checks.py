@@ -1,6 +1,7 @@
 """A check: a measure of the Lab with the bounds that it must keep. Goals and claims are made of these."""
 
 import math
+from decimal import Decimal
 from typing import Self
 
 from pydantic import model_validator
@@ -9,6 +10,7 @@ from glassnet.errors import InputError, require_choice
 from glassnet.lessons.measures import MEASURES, Scene, Subject, Value
 
 TYPED_TOLERANCE = 0.03  # as a share of the right answer: two digits are enough
+SMALLEST_PLAIN = 1e-7  # smaller numbers are written with an exponent
 
 
 class Check(Subject):
@@ -53,8 +55,10 @@ class Check(Subject):
     def written(self, value: Value) -> str:
         if value is None or isinstance(value, str):
             return value or "–"
-        form = MEASURES[self.measure].form
-        return format(value, form).replace(".0%", "%").replace("-", "−")
+        written = format(value, MEASURES[self.measure].form)
+        if "e-" in written and abs(value) >= SMALLEST_PLAIN:
+            written = format(Decimal(written), "f")
+        return written.replace(".0%", "%").replace("-", "−")
 
     @property
     def wanted(self) -> str:

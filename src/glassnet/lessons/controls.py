@@ -3,18 +3,8 @@
 from collections.abc import Iterable
 
 TRANSPORT = ("play", "step", "reset")
-SETTINGS = (
-    "pace",
-    "optimizer",
-    "rate",
-    "momentum",
-    "batch",
-    "loss",
-    "shuffle",
-    "penalty",
-    "stopping",
-    "first-weights",
-)
+SETTINGS_WINDOW = ("shuffle", "penalty", "stopping", "first-weights")  # the others are in the toolbar too
+SETTINGS = ("pace", "optimizer", "rate", "momentum", "batch", "loss", *SETTINGS_WINDOW)
 DATA = (
     "data",
     "dataset",
@@ -47,8 +37,8 @@ CONTROLS = (*EXAMPLES, *TRANSPORT, *SETTINGS, *DATA, *NETWORK, *RESULT, *TABS, *
 
 
 def hidden_except(wanted: Iterable[str]) -> frozenset[str]:
-    """A control brings along what it sits in. On a phone, every training setting is behind the Settings button."""
+    """A control brings along what it sits in."""
     hidden = frozenset(CONTROLS).difference(wanted)
     if not hidden.issuperset(DATA):
         hidden -= {"data"}
-    return hidden | {"settings"} if hidden.issuperset(SETTINGS) else hidden
+    return hidden | {"settings"} if hidden.issuperset(SETTINGS_WINDOW) else hidden

@@ -84,9 +84,9 @@ class Step(Record):
     hint: Text
     explain: Text
     controls: frozenset[str] = frozenset()
-    look: Literal["data", "network", "result", "tabs"] = "result"  # brought into view for the task
+    look: Literal["data", "network", "result", "tabs", "line", "rule"] = "result"  # brought into view
     maths: Literal["stages", "chain", "sizes"] = "stages"  # the view that the Maths tab opens with
-    covered: bool = False  # whether the open tab would give the answer away, and waits for the guess
+    covered: bool | Literal["network"] = False  # the open tab, or the network, waits for the guess
     setup: Move
     goal: Annotated[tuple[Check, ...], Field(min_length=1, max_length=MOST_CHECKS)]
     solution: Annotated[tuple[Move, ...], Field(min_length=1)]

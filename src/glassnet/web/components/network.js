@@ -44,6 +44,7 @@ const template = `
     <Inspector v-if="opened && columns[opened[0]]?.count > opened[1]" :class="{ left: roomierLeft }"
       :layer="opened[0] - 1" :neuron="opened[1]" :from="opened[2]" :count="columns[opened[0]].count"
       :heading="titleOf(opened[0], opened[1])" @close="close" @move="moveOpened" @select="select"
+      :with-maths="allows('maths')" @chain="(from) => $emit('chain', opened[0] - 1, from, opened[1])"
       @weight="edit" />
   </div>`;
 
@@ -53,7 +54,7 @@ export default defineComponent({
     locked: { type: Array, default: () => [] },
     lit: { type: /** @type {import("vue").PropType<number[][]>} */ (Array), default: () => [] },
   },
-  emits: ["neurons", "layer", "feature", "weight", "select"],
+  emits: ["neurons", "layer", "feature", "weight", "select", "wire", "chain"],
   template,
   setup(props, { emit }) {
     /** @type {import("vue").ShallowRef<Scene["columns"]>} */
@@ -156,6 +157,7 @@ export default defineComponent({
       if (neuron) current.value = neuron;
       editing.value = Boolean(wire);
       if (neuron?.[0] === 0 && columns.value[0].used && allows("features")) emit("feature", neuron[1]);
+      if (wire) emit("wire", ...wire.slice(0, 3));
       if (wire) opened.value = [wire[0] + 1, wire[2], wire[1]];
       else opened.value = neuron?.[0] && allows("weights") ? [...neuron, 0] : null;
       if (!opened.value) selectedWire.value = null;

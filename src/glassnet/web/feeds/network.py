@@ -59,7 +59,10 @@ def shape(look: Look, ask: Ask) -> dict[str, Any]:
         used = [offered.index(key) for key in features_in_use(data)]
         plain = dict(zip("xy", (field.name for field in preparation.fields), strict=False))
         names = [plain.get(key, FEATURES[key].label) for key in offered]
-        inputs = _column("Feature", len(offered), names, used=used) | {"caption": "features"}
+        if "features" in look.bench.desk.hidden:  # then the unused ones would only distract
+            inputs = _column("Input", max(used) + 1, names, used=used)
+        else:
+            inputs = _column("Feature", len(offered), names, used=used) | {"caption": "features"}
     elif preparation.matrix and data.n_inputs <= MOST_SQUARES:
         inputs = _column("Input", data.n_inputs, [], across=preparation.matrix[1]) | {"folded": True}
     else:

@@ -19,7 +19,7 @@ from glassnet.web.widgets import box, button, formula, text
 
 OWN_FORMULA = "x * sigmoid(x)"
 HINT = "Blue is positive, orange negative. Click a wire or a neuron to edit its weights."
-DRAWING_CONTROLS = ("neurons", "activation", "features", "weights")
+DRAWING_CONTROLS = ("neurons", "activation", "features", "weights", "maths")
 
 
 def network_part(lab: Lab) -> None:
@@ -61,6 +61,8 @@ def network_part(lab: Lab) -> None:
     lab.on(drawing, "feature", partial(edits.switch_feature, bench))
     lab.on(drawing, "weight", partial(edits.set_weight, bench))
     lab.on(drawing, "select", lambda *weight: setattr(lab, "selected_weight", weight))
+    lab.on(drawing, "wire", partial(_select_wire, lab))
+    lab.on(drawing, "chain", partial(_show_chain_rule, lab))
     drawing.on("layer", lambda event: layer_editor(lab, event.args))
 
 
@@ -88,6 +90,16 @@ def _all_activations(lab: Lab) -> None:
             lambda name: edits.set_activations(lab.bench, name) if name else None,
             help=help,
         )
+
+
+def _select_wire(lab: Lab, layer: int, source: int, neuron: int) -> None:
+    """The Maths tab turns to its chain rule, now or when it is next opened."""
+    lab.selected_weight, lab.maths.mode = (layer, source, neuron), "chain"
+
+
+def _show_chain_rule(lab: Lab, layer: int, source: int, neuron: int) -> None:
+    _select_wire(lab, layer, source, neuron)
+    lab.bench.arrange(tab="Maths")
 
 
 def activation_plot(layer: Layer) -> dict[str, Any]:

@@ -4,7 +4,15 @@ import { defineComponent, onMounted, shallowRef, watch } from "vue";
 import { useFeed } from "/static/js/live.js";
 
 /** @type {Record<string, string>} */
-const PARTS = { data: ".part.data", network: ".part.net", result: ".part.result", tabs: ".tab-panel" };
+const PARTS = {
+  data: ".part.data",
+  network: ".part.net",
+  result: ".part.result",
+  tabs: ".tab-panel",
+  line: ".dividing-line",
+  rule: ".rule",
+  comparison: ".runs-layout",
+};
 
 /** On a phone, the data and the network are behind a tab. @param {string} part */
 function bringIntoView(part, focus = false) {
@@ -12,10 +20,10 @@ function bringIntoView(part, focus = false) {
     if (tab instanceof HTMLElement && tab.checkVisibility() && tab.textContent?.toLowerCase() === part) tab.click();
   }
   setTimeout(() => {
-    const rule = part === "tabs" ? document.querySelector(".rule:not(.gone)") : null; // it ends a long panel
-    const target = rule ?? document.querySelector(PARTS[part]);
+    const target = document.querySelector(PARTS[part]);
+    const behavior = matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth";
     const sheet = matchMedia("(max-width: 1100px)").matches;
-    target?.scrollIntoView({ block: sheet ? "start" : "nearest", behavior: "smooth" });
+    target?.scrollIntoView({ block: sheet ? "start" : "nearest", behavior });
     const first = [...(target?.querySelectorAll("button, input, select") ?? [])].find((control) =>
       control.checkVisibility(),
     );
@@ -51,7 +59,7 @@ export default defineComponent({
       },
     );
     watch(met, (isMet) => isMet && emit("reached"));
-    watch(met, () => props.look === "tabs" && bringIntoView("tabs"), { once: true }); // results have made it taller
+    watch(met, () => props.look === "tabs" && bringIntoView("comparison"), { once: true });
     onMounted(() => props.look && bringIntoView(props.look));
     return { rows, bringIntoView };
   },

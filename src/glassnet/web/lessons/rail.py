@@ -59,11 +59,13 @@ class Rail:
             lab.section(self.phase, self._actions, "line rail-actions")
             lab.section(lambda: self._place.reached, self._steps, "steps")
         lab.bind(frame, lambda: {"data-phase": self.phase(), "data-folded": self.folded})
-        lab.bind(frame, lambda: {"data-covered": self._covers_answer()})
+        lab.bind(
+            frame, lambda: {"data-covered": self._covers_answer(), "data-few": bool(lab.bench.desk.hidden)}
+        )
 
-    def _covers_answer(self) -> bool:
+    def _covers_answer(self) -> bool | str:
         """Never while everything is shown."""
-        return self.step.covered and self.phase() == "predict" and bool(self.lab.bench.desk.hidden)
+        return self.phase() == "predict" and bool(self.lab.bench.desk.hidden) and self.step.covered
 
     def _clear_page(self) -> None:
         """What the page itself remembers would otherwise linger from the last step."""
@@ -102,7 +104,7 @@ class Rail:
             )
 
     def _page(self) -> None:
-        with box("rail-text stack", tabindex=0, role="group", aria_label="Lesson text"):
+        with box("rail-text stack", tabindex=0, role="group", aria_label="Lesson text", data_heir=True):
             {"predict": self._predict, "try": self._try, "explain": self._explain}[self.phase()]()
 
     def _predict(self) -> None:

@@ -63,8 +63,10 @@ class LandscapePanel:
         in_view = tab.ranges and all(
             low <= at <= high for at, (low, high) in zip(land.here, tab.ranges, strict=True)
         )
-        if not (tab.fixed and in_view):
-            tab.ranges = ranges_around(np.array(training_path(self.lab.bench, view, ask) or [land.here]))
+        if not (in_view and (tab.fixed or land.is_whole)):
+            # Closing in on the path would hide the other valleys of a whole landscape.
+            path = None if land.is_whole else training_path(self.lab.bench, view, ask)
+            tab.ranges = ranges_around(np.array(path or [land.here]))
         heights = land.heights(tab.ranges)
         names = [weight.name(land.net, view.data.preparation.input_names) for weight in land.weights]
         rolls = [thinned(roll.path) for roll in tab.rolls]
@@ -126,8 +128,7 @@ class LandscapePanel:
         source = bundled("wave")
         edits.start_over(self.lab.bench, source.dataset(source.default_options), VALLEYS)
         self.tab.weights, self.tab.rolling = tuple(all_weights(self.lab.bench.view.network)), True
-        self._landscape()
-        self.tab.ranges, self.tab.fixed = (), True
+        self.tab.ranges = ()
 
     # The elements
 

@@ -51,7 +51,7 @@ def caption(view: View, land: Landscape, epoch: int) -> str:
     items = f"all {total:,}" if len(land.inputs) == total else f"{len(land.inputs):,} of the {total:,}"
     words = f"The loss on {items} training items is {land.loss_at(land.here):.4g} at ({_point(land.here)})."
     words += " Penalties are left out." * bool(view.setup.settings.l1 or view.setup.settings.l2)
-    if not others:
+    if land.is_whole:
         return f"{words} The network has no other weights, so this is the whole landscape. Click to start elsewhere."
     return (
         f"{words} All other weights ({others:,}) are held still, as they were at epoch {epoch:,}. "

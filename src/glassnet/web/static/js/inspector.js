@@ -16,8 +16,9 @@ export default defineComponent({
     from: { type: Number, default: 0 },
     count: { type: Number, required: true },
     heading: String,
+    withMaths: Boolean,
   },
-  emits: ["weight", "select", "move", "close"],
+  emits: ["weight", "select", "chain", "move", "close"],
   template: `
     <section ref="root" class="inspector" role="dialog" :aria-label="heading" @keydown.esc="$emit('close')">
       <div class="line">
@@ -40,7 +41,7 @@ export default defineComponent({
                 <input class="entry" type="number" step="0.1" :data-from="row.from"
                   :aria-label="row.from < 0 ? 'Bias' : 'Weight from ' + row.name"
                   :value="typing?.from === row.from ? typing.text : brief(row.weight, 5).replaceAll(',', '')"
-                  @focus="$emit('select', row.from)" @pointerdown="hold(row.from, $event)" @keydown="hold(row.from, $event)"
+                  @focus="$emit('select', (chosen = row.from))" @pointerdown="hold(row.from, $event)" @keydown="hold(row.from, $event)"
                   @input="type(row.from, $event)" @change="release" @keydown.enter="release" @blur="typing = null" />
               </td>
             </tr>
@@ -56,12 +57,15 @@ export default defineComponent({
         Sum <b>{{ brief(shown.sum) }}</b> → {{ shown.activation }} → <b>{{ brief(shown.output) }}</b>
         <span class="soft"> for {{ shown.item }}</span>
       </p>
+      <button v-if="withMaths" class="btn chip" @click="$emit('chain', chosen)"
+        data-help="Work out the selected weight's gradient in the Maths tab.">Show the chain rule</button>
     </section>`,
   setup(props, { emit }) {
     const root = ref();
     const shown = shallowRef();
     const typing = ref();
     const first = ref(0);
+    const chosen = ref(0);
     let focusing = false;
     let releasing = 0;
 
@@ -69,6 +73,7 @@ export default defineComponent({
       () => [props.layer, props.from],
       () => {
         first.value = Math.floor(props.from / PAGE) * PAGE;
+        chosen.value = props.from;
         focusing = true;
       },
       { immediate: true },
@@ -110,6 +115,6 @@ export default defineComponent({
       const pages = Math.ceil(shown.value.inputs / PAGE);
       first.value = ((first.value / PAGE + step + pages) % pages) * PAGE;
     }
-    return { root, shown, typing, first, hold, release, type, turn, brief, PAGE };
+    return { root, shown, typing, first, chosen, hold, release, type, turn, brief, PAGE };
   },
 });

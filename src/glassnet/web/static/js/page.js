@@ -64,7 +64,7 @@ addEventListener("pointerup", () => clearTimeout(explaining));
 addEventListener("keyup", (event) => explain(event.key === "Tab" ? event.target : null, 600));
 addEventListener("scroll", () => explain(null), true);
 
-// When the focused control is rebuilt or removed, focus moves to its namesake, else to the nearest thing left.
+// When the focused control is rebuilt or removed, focus moves to its namesake, a marked heir or the nearest thing left.
 /** @type {Element[]} */
 let focusPath = [];
 const nameOf = (/** @type {Element} */ element) =>
@@ -75,7 +75,7 @@ new MutationObserver(() => {
   if (!lost || lost.isConnected || document.activeElement !== document.body) return;
   for (const around of focusPath.filter((element) => element.isConnected)) {
     const controls = [...around.querySelectorAll("button, a[href], input, select, textarea")].filter((c) => c.checkVisibility());
-    const heir = controls.find((control) => nameOf(control) === nameOf(lost)) ?? controls[0];
+    const heir = controls.find((control) => nameOf(control) === nameOf(lost)) ?? around.querySelector("[data-heir]") ?? controls[0];
     if (heir instanceof HTMLElement) return heir.focus({ preventScroll: true });
   }
 }).observe(document.body, { childList: true, subtree: true });
