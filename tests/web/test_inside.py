@@ -58,6 +58,21 @@ def test_both_worked_rows_on_screen(visit):
     expect(first_value(page)).to_have_text("0.00009362")
 
 
+def test_selecting_a_wire_brings_up_its_chain_rule(visit):
+    page = visit(ALICE, has_touch=True)
+    press(page, "Maths")
+    start, end = (button(page, name).bounding_box() for name in ("Hidden layer 1, neuron 2", "Output"))
+    page.touchscreen.tap(
+        (start["x"] + start["width"] + end["x"]) / 2, (start["y"] + end["y"] + start["height"]) / 2
+    )
+    chosen = field(page, "Weight").locator(":checked")
+    expect(chosen).to_have_text("hidden 1.2 → output")
+    press(page, "Curves")
+    field(page, "Bias").focus()
+    press(page, "Show the chain rule")
+    expect(chosen).to_have_text("bias of output")
+
+
 def test_maths_on_images_folds_and_holds_its_moment(visit):
     page = visit("/#data=mnist&layer=128:relu&layer=10:softmax&loss=sce")
     press(page, "Maths")
@@ -115,12 +130,19 @@ def test_one_neuron_by_hand_and_by_rule(visit):
     for _ in range(9):
         press(page, "Whole epoch")
     expect(page.get_by_text("The rule goes round in circles")).to_be_visible()
+    field(page, "Pace").select_option(label="2 epochs a second")
+    press(page, "Play")
+    expect(page.get_by_text(re.compile(r"After epoch 1\d the weights"))).to_be_visible()
+    expect(button(page, "Pause")).to_be_visible()
 
 
 def test_two_starts_on_the_landscape_end_in_two_minima(visit):
     page = visit()
     press(page, "Landscape")
     expect(page.get_by_text("are held still, as they were at epoch 0")).to_be_visible()
+    press(page, "Play")
+    expect(page.get_by_text(re.compile("as they were at epoch [1-9]"))).to_be_visible()
+    press(page, "Pause")
     press(page, "Example with several valleys")
     expect(page.get_by_text("this is the whole landscape")).to_be_visible()
     picture = page.locator("[data-picture=landscape]")
