@@ -154,8 +154,7 @@ def table(scale: int, folder: Path) -> None:
         look_inside(page)
         with timed("Predict a file"):
             field(page, "Predict a file").set_input_files(file)
-            shown(page.get_by_text("table.csv"))
-            shown(button(page, "CSV"))
+            shown(field(page, "Score").filter(has_text=f"{ROWS * scale:,} items"))
         time_download(page, "Download the predictions", "CSV")
         keep(page, private=True)
 
