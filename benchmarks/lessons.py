@@ -15,7 +15,10 @@ def main(names: list[str]) -> None:
             for hand in (Keys, Finger):
                 began, (width, height) = time.perf_counter(), hand.SIZE
                 page = browser.new_page(
-                    viewport={"width": width, "height": height}, has_touch=hand.TOUCH, is_mobile=hand.TOUCH
+                    viewport={"width": width, "height": height},
+                    has_touch=hand.TOUCH,
+                    is_mobile=hand.TOUCH,
+                    reduced_motion="reduce",
                 )
                 page.goto(f"{server.url}/?lesson={name}")
                 for position, step in enumerate(LESSONS[name].steps):

@@ -6,7 +6,7 @@ from glassnet.engine.optimizers import ADAM_BETA2, EPSILON, OPTIMIZERS
 from glassnet.engine.session import MEMORY_NAMES, Arrays
 from glassnet.insight.maths.backward import listed_weights
 from glassnet.insight.maths.moment import Moment
-from glassnet.insight.maths.notation import factor, fill, weight_symbol
+from glassnet.insight.maths.notation import factor, fill, partial, weight_symbol
 from glassnet.insight.maths.sheet import Focus, Line, Piece, Sheet
 from glassnet.insight.weights import Weight
 
@@ -25,10 +25,9 @@ def update(moment: Moment, layer: int, focus: Focus) -> Sheet:
     weights, count = listed_weights(moment, layer, focus)
     lines = [line for weight in weights for line in _lines(moment, weight, rules, after)]
     if settings.l1 or settings.l2:
-        penalties = r" + \lambda_1 \mathrm{sign}(w)" * bool(settings.l1) + r" + \lambda_2 w" * bool(
-            settings.l2
-        )
-        rules.insert(0, rf"g = \frac{{\partial L}}{{\partial w}}{penalties}")
+        l1 = r" + \lambda_1 \mathrm{sign}(w)" if settings.l1 else ""
+        l2 = r" + \lambda_2 w" if settings.l2 else ""
+        rules.insert(0, f"g = {partial('L', 'w')}{l1}{l2}")
     batch = min(settings.batch_size or len(moment.data.train), len(moment.data.train))
     note = f"This is the update for this item alone. Training takes the mean gradient of {batch:,} items."
     return Sheet(explanation, tuple(rules), tuple(lines), note if batch > 1 else "", count)

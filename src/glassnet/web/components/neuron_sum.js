@@ -19,7 +19,7 @@ export default defineComponent({
           <td><input class="entry" type="number" step="any" :aria-label="labelOf(row)" :value="held[row.from] ?? round(row.weight)"
             :data-help="helpOf(row)" @input="set(row, $event)" @blur="delete held[row.from]" /></td>
           <td><input type="range" :min="-shown.reach" :max="shown.reach" :step="shown.reach / 40" :aria-label="labelOf(row) + ', slider'"
-            :value="held[row.from] ?? row.weight" @input="set(row, $event)" @change="release(row)" /></td>
+            :value="held[row.from] ?? round(row.weight)" @input="set(row, $event)" @change="release(row)" /></td>
           <td>{{ brief(row.term) }}</td>
         </tr>
         <tr v-if="shown.others"><td colspan="4" class="soft">{{ shown.others.count }} more</td><td>{{ brief(shown.others.sum) }}</td></tr>
