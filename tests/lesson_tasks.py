@@ -74,7 +74,13 @@ TASKS = {
     "Too small to fit": [PLAY, ("press", *[MORE] * 5, "Add a hidden layer"), RESET, START],
     "Too large for its data": [START],
     "A price on large weights": [
-        *[("press", "Settings"), ("choose", "Regularisation", "L2"), ("type", "Its rate", 0.03), CLOSE],
+        *[
+            ("press", "Settings"),
+            ("see", "Training settings"),
+            ("choose", "Regularisation", "L2"),
+            ("type", "Its rate", 0.03),
+            CLOSE,
+        ],
         *[RESET, START],
     ],
     "How much data?": COMPARE,

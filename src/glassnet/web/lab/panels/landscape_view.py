@@ -49,7 +49,7 @@ def thinned(path: Array) -> list[list[float]]:
 def caption(view: View, land: Landscape, epoch: int) -> str:
     total, others = len(view.data.train), land.net.n_parameters - len(land.weights)
     items = f"all {total:,}" if len(land.inputs) == total else f"{len(land.inputs):,} of the {total:,}"
-    words = f"The loss on {items} training items is {land.loss_at(land.here):.4g} at ({_point(land.here)})."
+    words = f"The loss on {items} training items is {land.loss_at(land.here):.4g} at {_point(land.here)}."
     words += " Penalties are left out." * bool(view.setup.settings.l1 or view.setup.settings.l2)
     if land.is_whole:
         return f"{words} The network has no other weights, so this is the whole landscape. Click to start elsewhere."
@@ -63,10 +63,11 @@ def tell_rolls(rolls: list[Roll]) -> None:
     for roll in reversed(rolls):
         ending = ENDINGS[roll.ended].format(steps=len(roll.path) - 1)
         text(
-            f"From ({_point(roll.path[0])}) it {ending} ({_point(roll.path[-1])}), with loss {roll.loss:.3g}.",
+            f"From {_point(roll.path[0])} it {ending} {_point(roll.path[-1])}, with loss {roll.loss:.3g}.",
             "number",
         )
 
 
 def _point(values: Array | list[float]) -> str:
-    return ", ".join(f"{round(value, 3) + 0.0:.3g}" for value in values)
+    numbers = ", ".join(f"{round(value, 3) + 0.0:.3g}" for value in values)
+    return f"({numbers})" if len(values) > 1 else numbers
