@@ -133,6 +133,10 @@ class Finger(Hand):
     def open(self, part):
         self.press(part)
 
+    def follow(self, name):
+        self.press("Pages")
+        super().follow(name)
+
     def pick(self, _group, name):
         self.press(name)
 
