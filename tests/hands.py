@@ -151,6 +151,7 @@ class Finger(Hand):
             kind = "touchMove" if at else "touchStart"
             touches.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
         touches.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        self.page.wait_for_timeout(600)  # the answer to a stroke can move the controls below it
 
     def drag(self, handle, across, down):
         box = self._box(button(self.page, handle))
