@@ -150,8 +150,8 @@ class Finger(Hand):
         for at, (x, y) in enumerate(places):
             kind = "touchMove" if at else "touchStart"
             touches.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+        self.page.wait_for_timeout(200)  # or it is a fling, which swallows the next tap
         touches.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-        self.page.wait_for_timeout(600)  # the answer to a stroke can move the controls below it
 
     def drag(self, handle, across, down):
         box = self._box(button(self.page, handle))
