@@ -23,7 +23,10 @@ export default defineComponent({
     </div>`,
   setup() {
     const answer = shallowRef();
-    useFeed(() => ({ feed: "answer" }), (data) => (answer.value = data));
+    useFeed(
+      () => ({ feed: "answer" }),
+      (data) => (answer.value = data),
+    );
     return { answer, brief };
   },
 });

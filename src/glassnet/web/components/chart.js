@@ -40,8 +40,18 @@ function options(plot, width, height, hooks) {
   const { font, soft, line } = palette();
   const values = (/** @type {unknown} */ _, /** @type {number[]} */ ticks) =>
     ticks.map((tick) => (tick === null ? "" : plot.percent ? `${brief(100 * tick, 3)}%` : brief(tick, 3)));
-  const axis = { font, stroke: soft, grid: { stroke: line, width: 1 }, ticks: { show: false }, gap: 3, labelFont: font, labelSize: 16 };
-  const whole = plot.whole ? { incrs: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].flatMap((e) => [1, 2, 5].map((m) => m * 10 ** e)) } : {};
+  const axis = {
+    font,
+    stroke: soft,
+    grid: { stroke: line, width: 1 },
+    ticks: { show: false },
+    gap: 3,
+    labelFont: font,
+    labelSize: 16,
+  };
+  const whole = plot.whole
+    ? { incrs: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].flatMap((e) => [1, 2, 5].map((m) => m * 10 ** e)) }
+    : {};
   return {
     width,
     height,
@@ -52,7 +62,14 @@ function options(plot, width, height, hooks) {
     scales: { x: { time: false }, y: plot.log ? { distr: 3 } : {} },
     axes: [
       { ...axis, ...whole, size: 20, label: plot.x_label },
-      { ...axis, values, size: 50, space: 24, label: plot.y_label, grid: { ...axis.grid, ...(plot.log && { filter: decades }) } },
+      {
+        ...axis,
+        values,
+        size: 50,
+        space: 24,
+        label: plot.y_label,
+        grid: { ...axis.grid, ...(plot.log && { filter: decades }) },
+      },
     ],
     series: [
       {},
@@ -101,17 +118,30 @@ export default defineComponent({
       look = wanted;
       if (plot.empty) return;
       const drawable = (/** @type {number} */ y) => (Number.isFinite(y) && !(plot.log && y <= 0) ? y : null);
-      const data = uPlot.join(plot.series.map((/** @type {any} */ s) => [Array.from(s.x ?? plot.x), Array.from(s.y, drawable)]));
+      const data = uPlot.join(
+        plot.series.map((/** @type {any} */ s) => [Array.from(s.x ?? plot.x), Array.from(s.y, drawable)]),
+      );
       const hooks = {
         draw: [(/** @type {any} */ drawn) => annotate(drawn, shown.value)],
-        setCursor: [(/** @type {any} */ { cursor, data }) => (pointed.value = cursor.idx == null ? null : data.map((/** @type {any} */ row) => row[cursor.idx]))],
+        setCursor: [
+          (/** @type {any} */ { cursor, data }) =>
+            (pointed.value = cursor.idx == null ? null : data.map((/** @type {any} */ row) => row[cursor.idx])),
+        ],
       };
       if (chart) chart.setData(data);
       else chart = new uPlot(options(plot, width, height, hooks), data, host.value);
     }
 
-    useFeed(() => /** @type {any} */ (props.ask) ?? null, (plot) => (shown.value = plot));
-    watch(() => props.plot, (plot) => plot && (shown.value = toRaw(plot)));
+    useFeed(
+      () => /** @type {any} */ (props.ask) ?? null,
+      (plot) => (shown.value = plot),
+    );
+    watch(
+      () => props.plot,
+      (plot) => {
+        if (plot) shown.value = toRaw(plot);
+      },
+    );
     watch(shown, draw);
     useLook(host, draw);
     onUnmounted(() => chart?.destroy());
@@ -121,7 +151,10 @@ export default defineComponent({
         const value = pointed.value?.[i + 1];
         return {
           label: s.label,
-          style: { borderColor: typeof s.colour === "number" ? colourOf(s.colour) : `var(--${s.colour})`, borderTopStyle: s.dashed ? "dashed" : "solid" },
+          style: {
+            borderColor: typeof s.colour === "number" ? colourOf(s.colour) : `var(--${s.colour})`,
+            borderTopStyle: s.dashed ? "dashed" : "solid",
+          },
           value: value == null ? "" : shown.value?.percent ? `${brief(100 * value, 3)}%` : brief(value),
         };
       }),

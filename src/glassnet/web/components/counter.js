@@ -11,7 +11,10 @@ export default defineComponent({
     </div>`,
   setup() {
     const clock = shallowRef({ epoch: 0, step: "" });
-    useFeed(() => ({ feed: "clock" }), (data) => (clock.value = data));
+    useFeed(
+      () => ({ feed: "clock" }),
+      (data) => (clock.value = data),
+    );
     return { clock, id: useId() };
   },
 });

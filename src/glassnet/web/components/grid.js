@@ -25,11 +25,14 @@ export default defineComponent({
     /** @type {string[]} drawings that were sent and have not come back yet */
     let sent = [];
 
-    watch(() => String(props.values), (values) => {
-      const echo = sent.indexOf(values);
-      sent = echo < 0 ? [] : sent.slice(echo + 1);
-      if (!sent.length) cells.value = [...props.values];
-    });
+    watch(
+      () => String(props.values),
+      (values) => {
+        const echo = sent.indexOf(values);
+        sent = echo < 0 ? [] : sent.slice(echo + 1);
+        if (!sent.length) cells.value = [...props.values];
+      },
+    );
 
     /** @param {number} at @param {number} value */
     function put(at, value) {
@@ -40,10 +43,14 @@ export default defineComponent({
     }
 
     /** @param {PointerEvent} event */
-    const cellOf = (event) => Number(document.elementFromPoint(event.clientX, event.clientY)?.getAttribute("data-at") ?? NaN);
+    const cellOf = (event) =>
+      Number(document.elementFromPoint(event.clientX, event.clientY)?.getAttribute("data-at") ?? NaN);
 
     return {
-      root, cells, current, put,
+      root,
+      cells,
+      current,
+      put,
       /** @param {PointerEvent} event */
       press(event) {
         ink = Number(cells.value[cellOf(event)] < 0.5);

@@ -68,37 +68,57 @@ export default defineComponent({
     const tip = ref("");
     const editing = ref(false);
     const allows = (/** @type {string} */ control) => !props.locked.includes(control);
-    const blocks = computed(() => (columns.value.length && room.value[0] ? layOut(columns.value, room.value[0], room.value[1]) : []));
+    const blocks = computed(() =>
+      columns.value.length && room.value[0] ? layOut(columns.value, room.value[0], room.value[1]) : [],
+    );
 
     const { canvas, redraw } = useSurface((pen) => {
       if (!blocks.value.length) return;
       const litWires = [...props.lit, hoveredWire.value ?? selectedWire.value].filter(Boolean);
-      drawNetwork(pen, { ...live, columns: columns.value, blocks: blocks.value, litWires, cursor: pointed.value ?? opened.value });
+      drawNetwork(pen, {
+        ...live,
+        columns: columns.value,
+        blocks: blocks.value,
+        litWires,
+        cursor: pointed.value ?? opened.value,
+      });
       tip.value = hoveredWire.value ? `Weight ${brief(weightOf(hoveredWire.value))}. Click to edit.` : "";
     });
     useLook(stage, () => (room.value = [stage.value?.clientWidth ?? 0, stage.value?.clientHeight ?? 0]));
     watch([blocks, pointed, opened, selectedWire, hoveredWire, () => props.lit], redraw);
 
-    useFeed(() => ({ feed: "shape" }), (shape) => {
-      columns.value = shape.columns;
-      if (!(shape.columns[current.value[0]]?.count > current.value[1])) current.value = [0, 0];
-      if (opened.value && !(shape.columns[opened.value[0]]?.count > opened.value[1])) opened.value = selectedWire.value = null;
-    });
+    useFeed(
+      () => ({ feed: "shape" }),
+      (shape) => {
+        columns.value = shape.columns;
+        if (!(shape.columns[current.value[0]]?.count > current.value[1])) current.value = [0, 0];
+        if (opened.value && !(shape.columns[opened.value[0]]?.count > opened.value[1]))
+          opened.value = selectedWire.value = null;
+      },
+    );
     for (const feed of /** @type {const} */ (["wires", "pictures", "lights"])) {
-      useFeed(() => ({ feed }), (data) => {
-        live[feed] = data;
-        redraw();
-      });
+      useFeed(
+        () => ({ feed }),
+        (data) => {
+          live[feed] = data;
+          redraw();
+        },
+      );
     }
 
     /** @param {number[]} wire */
     const weightOf = ([layer, from, to]) =>
-      live.wires[layer] && listWires(live.wires[layer], columns.value[layer + 1].count).find((w) => w[0] === from && w[1] === to)?.[2];
+      live.wires[layer] &&
+      listWires(live.wires[layer], columns.value[layer + 1].count).find((w) => w[0] === from && w[1] === to)?.[2];
 
     /** @param {number} at @param {number} index */
     function titleOf(at, index) {
       const { title, names, count } = columns.value[at];
-      return names?.[index] ? `${title} ${names[index]}` : count > 1 ? `${title}${at ? ", neuron" : ""} ${index + 1}` : title;
+      return names?.[index]
+        ? `${title} ${names[index]}`
+        : count > 1
+          ? `${title}${at ? ", neuron" : ""} ${index + 1}`
+          : title;
     }
 
     /** @param {number[]} place */
@@ -133,7 +153,10 @@ export default defineComponent({
       if (!key) return null;
       const [at, index] = key.split("-").map(Number);
       const [x, y] = placeOf(event);
-      return [at, index ?? (event.type === "click" && !event.detail ? current.value[1] : squareAt(blocks.value[at], x, y))];
+      return [
+        at,
+        index ?? (event.type === "click" && !event.detail ? current.value[1] : squareAt(blocks.value[at], x, y)),
+      ];
     }
 
     /** @param {MouseEvent} event */
@@ -163,7 +186,8 @@ export default defineComponent({
       if (!opened.value) selectedWire.value = null;
     }
 
-    const focusCurrent = () => nextTick(() => stage.value.querySelector(`[data-key="${keyOf(current.value)}"]`)?.focus());
+    const focusCurrent = () =>
+      nextTick().then(() => stage.value.querySelector(`[data-key="${keyOf(current.value)}"]`)?.focus());
 
     /** @param {KeyboardEvent} event */
     function move(event) {
@@ -175,9 +199,26 @@ export default defineComponent({
     }
 
     return {
-      columns, blocks, targets, stage, canvas, current, opened, hoveredWire, tip, tipPlace,
-      allows, titleOf, keyOf, hover, click, move, FEATURES_HELP,
-      description: computed(() => `A network of ${columns.value.map((column) => column.used?.length ?? column.count).join(", ")} neurons`),
+      columns,
+      blocks,
+      targets,
+      stage,
+      canvas,
+      current,
+      opened,
+      hoveredWire,
+      tip,
+      tipPlace,
+      allows,
+      titleOf,
+      keyOf,
+      hover,
+      click,
+      move,
+      FEATURES_HELP,
+      description: computed(
+        () => `A network of ${columns.value.map((column) => column.used?.length ?? column.count).join(", ")} neurons`,
+      ),
       /** The inspector takes the side where it hides less of the opened neuron and its wires. */
       roomierLeft: computed(() => {
         const [before, block] = blocks.value.slice(opened.value[0] - 1);

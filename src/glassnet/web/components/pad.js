@@ -40,12 +40,15 @@ export default defineComponent({
       pen.strokeRect(cursor.value[0] * side - 8, cursor.value[1] * side - 8, 16, 16);
     });
     watch(cursor, redraw);
-    watch(() => props.wiped, () => {
-      strokes = [];
-      blank.value = true;
-      penDown = false;
-      redraw();
-    });
+    watch(
+      () => props.wiped,
+      () => {
+        strokes = [];
+        blank.value = true;
+        penDown = false;
+        redraw();
+      },
+    );
 
     /** @param {number[]} place @param {boolean} anew */
     function extend(place, anew) {
@@ -64,7 +67,9 @@ export default defineComponent({
     const shareOf = (event) => placeOf(event).map((pixels) => pixels / (canvas.value?.clientWidth ?? 1));
 
     return {
-      canvas, blank, cursor,
+      canvas,
+      blank,
+      cursor,
       /** @param {PointerEvent} event */
       press(event) {
         /** @type {HTMLElement} */ (event.currentTarget).setPointerCapture(event.pointerId);
@@ -72,14 +77,17 @@ export default defineComponent({
       },
       /** @param {PointerEvent} event */
       drag(event) {
-        if (/** @type {HTMLElement} */ (event.currentTarget).hasPointerCapture(event.pointerId)) extend(shareOf(event), false);
+        if (/** @type {HTMLElement} */ (event.currentTarget).hasPointerCapture(event.pointerId))
+          extend(shareOf(event), false);
       },
       /** @param {KeyboardEvent} event */
       key(event) {
         const step = arrowOf(event);
         if (!step && event.key !== " ") return;
         event.preventDefault();
-        cursor.value = (cursor.value ?? [0.5, 0.5]).map((/** @type {number} */ share, /** @type {number} */ axis) => clamp(share + (step?.[axis] ?? 0) / 14, 0, 1));
+        cursor.value = (cursor.value ?? [0.5, 0.5]).map((/** @type {number} */ share, /** @type {number} */ axis) =>
+          clamp(share + (step?.[axis] ?? 0) / 14, 0, 1),
+        );
         if (!step) penDown = !penDown;
         if (penDown) extend(cursor.value, !step);
       },

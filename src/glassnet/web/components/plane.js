@@ -44,7 +44,14 @@ export default defineComponent({
       if (!field || !points.value) return;
       if (field.mesh) drawAxes(pen, frame, field.axes);
       clipTo(pen, frame);
-      if (field.levels) pen.drawImage(mapBitmap(field.levels, field.size, props.discrete), frame.left, frame.top, frame.side, frame.side);
+      if (field.levels)
+        pen.drawImage(
+          mapBitmap(field.levels, field.size, props.discrete),
+          frame.left,
+          frame.top,
+          frame.side,
+          frame.side,
+        );
       if (field.curve) drawCurve(pen, frame, field.curve);
       if (field.mesh) drawMesh(pen, frame, field.mesh, field.rows);
       if (field.mesh) drawPoints(pen, frame, field.places, points.value);
@@ -63,9 +70,15 @@ export default defineComponent({
     });
 
     const view = () => ({ wide: props.wide, held_out: props.heldOut });
-    useFeed(() => ({ feed: "points", ...view() }), (data) => (points.value = data));
     useFeed(
-      () => (inside.value ? { feed: "hidden", layer: props.hiddenLayer, ...view() } : { feed: "map", wide: props.wide, neuron: neuron.value?.neuron }),
+      () => ({ feed: "points", ...view() }),
+      (data) => (points.value = data),
+    );
+    useFeed(
+      () =>
+        inside.value
+          ? { feed: "hidden", layer: props.hiddenLayer, ...view() }
+          : { feed: "map", wide: props.wide, neuron: neuron.value?.neuron },
       (data) => {
         field = data;
         under.redraw();
@@ -84,13 +97,21 @@ export default defineComponent({
     }
 
     return {
-      points, cursor, brief, colourOf, shapeOf,
+      points,
+      cursor,
+      brief,
+      colourOf,
+      shapeOf,
       under: under.canvas,
       over: over.canvas,
       caption: computed(() => neuron.value?.title),
-      description: computed(() => `The network's answers under ${(points.value?.places.length ?? 0) / 2} points. Arrow keys move a cursor, Enter tries or paints there.`),
+      description: computed(
+        () =>
+          `The network's answers under ${(points.value?.places.length ?? 0) / 2} points. Arrow keys move a cursor, Enter tries or paints there.`,
+      ),
       press: (/** @type {PointerEvent} */ event) => touch(event),
-      drag: (/** @type {PointerEvent} */ event) => event.buttons && touch(event, props.painting ? BRUSH_SPACING : 0.012),
+      drag: (/** @type {PointerEvent} */ event) =>
+        event.buttons && touch(event, props.painting ? BRUSH_SPACING : 0.012),
       /** @param {KeyboardEvent} event */
       key(event) {
         const [across, up] = steer(cursor, event);

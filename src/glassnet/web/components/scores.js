@@ -14,7 +14,10 @@ export default defineComponent({
     </table>`,
   setup() {
     const scores = shallowRef();
-    useFeed(() => ({ feed: "scores" }), (data) => (scores.value = data));
+    useFeed(
+      () => ({ feed: "scores" }),
+      (data) => (scores.value = data),
+    );
     return { scores, brief };
   },
 });

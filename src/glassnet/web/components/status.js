@@ -11,7 +11,10 @@ export default defineComponent({
     </div>`,
   setup() {
     const status = shallowRef({ text: "" });
-    useFeed(() => ({ feed: "status" }), (data) => (status.value = data));
+    useFeed(
+      () => ({ feed: "status" }),
+      (data) => (status.value = data),
+    );
     return { status };
   },
 });

@@ -8,7 +8,11 @@ export default defineComponent({
   emits: ["arrive", "address", "undo", "redo"],
   template: `<span hidden></span>`,
   setup(props, { emit }) {
-    watch(() => props.bench, (bench) => bench && connect(bench), { immediate: true });
+    watch(
+      () => props.bench,
+      (bench) => bench && connect(bench),
+      { immediate: true },
+    );
     if (!props.remembered) return;
 
     onMounted(() => {
@@ -35,7 +39,8 @@ export default defineComponent({
       remember();
     });
 
-    const typing = (/** @type {Event} */ event) => event.target instanceof Element && event.target.closest(".entry:not(select), dialog");
+    const typing = (/** @type {Event} */ event) =>
+      event.target instanceof Element && event.target.closest(".entry:not(select), dialog");
     addEventListener("paste", (event) => {
       const text = event.clipboardData?.getData("text") ?? "";
       if (!typing(event) && /^\S*#\S+=\S+$/.test(text.trim())) emit("address", text);

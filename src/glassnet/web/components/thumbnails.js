@@ -13,7 +13,12 @@ const Dots = defineComponent({
       for (let i = 0; i < places.length / 2; i++) {
         pen.fillStyle = classes ? colourOf(classes[i]) : levelColour(levels[i]);
         const side = size * width;
-        pen.fillRect((places[2 * i] / 100) * width - side / 2, (1 - places[2 * i + 1] / 100) * height - side / 2, side, side);
+        pen.fillRect(
+          (places[2 * i] / 100) * width - side / 2,
+          (1 - places[2 * i + 1] / 100) * height - side / 2,
+          side,
+          side,
+        );
       }
     });
   },

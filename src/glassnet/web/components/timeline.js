@@ -19,7 +19,10 @@ export default defineComponent({
     const line = shallowRef({ epochs: [], at: 0, best: null });
     const held = ref();
     let releasing = 0;
-    useFeed(() => ({ feed: "timeline" }), (data) => (line.value = data));
+    useFeed(
+      () => ({ feed: "timeline" }),
+      (data) => (line.value = data),
+    );
     return {
       line,
       id: useId(),

@@ -73,7 +73,9 @@ export function mapBitmap(levels, size, discrete) {
     const level = (/** @type {number} */ value) => (discrete ? (value >= 0 ? 127 : -127) : value);
     return bitmap(finer, finer, (pixel) => scale[Math.round(level(fields[0][pixel]) * WASH) + 127]);
   }
-  const shades = classChannels.map((full) => Array.from({ length: 128 }, (_, i) => blend(zero, full, (WASH * i) / 127)));
+  const shades = classChannels.map((full) =>
+    Array.from({ length: 128 }, (_, i) => blend(zero, full, (WASH * i) / 127)),
+  );
   return bitmap(finer, finer, (pixel) => {
     let [best, first, second] = [0, -128, -128];
     for (let k = 0; k < count; k++) {

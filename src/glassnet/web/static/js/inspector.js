@@ -79,7 +79,14 @@ export default defineComponent({
       { immediate: true },
     );
     useFeed(
-      () => ({ feed: "neuron", layer: props.layer, neuron: props.neuron, first: first.value, rows: PAGE, from: props.from }),
+      () => ({
+        feed: "neuron",
+        layer: props.layer,
+        neuron: props.neuron,
+        first: first.value,
+        rows: PAGE,
+        from: props.from,
+      }),
       async (neuron) => {
         shown.value = neuron;
         await nextTick();

@@ -24,7 +24,8 @@ export function connect(bench) {
   opened.onopen = sendAsks;
   opened.onmessage = (event) => receive(event.data);
   opened.onclose = (event) => {
-    if (event.code === 4404) reload(); // the server no longer holds the run: reopen its last save
+    if (event.code === 4404)
+      reload(); // the server no longer holds the run: reopen its last save
     else setTimeout(() => connect(bench), 1000);
   };
 }

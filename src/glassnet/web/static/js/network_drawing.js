@@ -61,11 +61,13 @@ function drawPicture(pen, pictures, index, { x, y, size }) {
     if (pictures.theme !== palette()) Object.assign(pictures, { theme: palette(), bitmap: levelBitmap(levels, width) });
     const rim = pictures.blocky ? 0 : 0.5; // left out of a smoothed picture, so that no neighbour bleeds in
     pen.imageSmoothingEnabled = !pictures.blocky;
-    if (pictures.bitmap) pen.drawImage(pictures.bitmap, rim, index * height + rim, width - 2 * rim, height - 2 * rim, x, y, size, size);
+    if (pictures.bitmap)
+      pen.drawImage(pictures.bitmap, rim, index * height + rim, width - 2 * rim, height - 2 * rim, x, y, size, size);
     return;
   }
   pen.beginPath();
-  for (let i = 0; i < width; i++) pen.lineTo(x + (size * i) / (width - 1), y + size * (0.5 - levels[index * width + i] / 300));
+  for (let i = 0; i < width; i++)
+    pen.lineTo(x + (size * i) / (width - 1), y + size * (0.5 - levels[index * width + i] / 300));
   pen.strokeStyle = palette().accent;
   pen.lineWidth = 1.5;
   pen.stroke();
@@ -122,7 +124,9 @@ function drawNames(pen, { columns, blocks, lights }, at) {
     pen.font = (at && lights?.winner === i ? "bold " : "") + palette().font;
     if (folded && name.length <= 2 && size > 12) pen.fillText(name, x + size / 2, y + size / 2 + 1);
     if (folded) continue;
-    lines.forEach((line, row) => pen.fillText(line, at ? x + size + 7 : x - 6, y + size / 2 + 13 * (row - (lines.length - 1) / 2)));
+    for (const [row, line] of lines.entries()) {
+      pen.fillText(line, at ? x + size + 7 : x - 6, y + size / 2 + 13 * (row - (lines.length - 1) / 2));
+    }
   }
 }
 
@@ -131,7 +135,7 @@ export function drawNetwork(pen, scene) {
   const { blocks, lights, cursor } = scene;
   const last = blocks.length - 1;
   drawWires(pen, scene);
-  blocks.forEach((_, at) => drawSquares(pen, scene, at));
+  for (const at of blocks.keys()) drawSquares(pen, scene, at);
   for (const at of [0, last]) drawNames(pen, scene, at);
   const winner = blocks[last].squares[lights?.winner ?? -1];
   if (winner) outline(pen, winner, palette().ink, 3);

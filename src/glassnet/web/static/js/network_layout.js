@@ -33,7 +33,11 @@ function block(column, room, height, pitch) {
   const step = folded ? Math.min(34, room / across, height / down) : pitch;
   const size = folded ? step - (step > 18 ? 3 : step > 8 ? 1.5 : 0) : Math.min(50, step - 4, step * 0.88);
   const y = (height - down * step + step - size) / 2;
-  const squares = Array.from({ length: count }, (_, i) => ({ x: (i % across) * step, y: y + Math.floor(i / across) * step, size }));
+  const squares = Array.from({ length: count }, (_, i) => ({
+    x: (i % across) * step,
+    y: y + Math.floor(i / across) * step,
+    size,
+  }));
   return { x: 0, y, width: (across - 1) * step + size, height: (down - 1) * step + size, squares };
 }
 
@@ -42,7 +46,9 @@ export function layOut(columns, width, height) {
   const left = labelRoom(columns[0]);
   const free = width - left - Math.max(labelRoom(columns[columns.length - 1]), 52);
   const pitch = Math.min(64, height / Math.max(1, ...columns.map((column) => (column.folded ? 0 : column.count))));
-  const blocks = columns.map((column) => block(column, Math.min(170, (0.72 * free) / columns.length), height - 4, pitch));
+  const blocks = columns.map((column) =>
+    block(column, Math.min(170, (0.72 * free) / columns.length), height - 4, pitch),
+  );
   const gap = (free - blocks.reduce((sum, { width }) => sum + width, 0)) / (columns.length - 1);
   let x = left;
   for (const placed of blocks) {

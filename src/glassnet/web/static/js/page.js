@@ -74,8 +74,13 @@ new MutationObserver(() => {
   const [lost] = focusPath;
   if (!lost || lost.isConnected || document.activeElement !== document.body) return;
   for (const around of focusPath.filter((element) => element.isConnected)) {
-    const controls = [...around.querySelectorAll("button, a[href], input, select, textarea")].filter((c) => c.checkVisibility());
-    const heir = controls.find((control) => nameOf(control) === nameOf(lost)) ?? around.querySelector("[data-heir]") ?? controls[0];
+    const controls = [...around.querySelectorAll("button, a[href], input, select, textarea")].filter((c) =>
+      c.checkVisibility(),
+    );
+    const heir =
+      controls.find((control) => nameOf(control) === nameOf(lost)) ??
+      around.querySelector("[data-heir]") ??
+      controls[0];
     if (heir instanceof HTMLElement) return heir.focus({ preventScroll: true });
   }
 }).observe(document.body, { childList: true, subtree: true });

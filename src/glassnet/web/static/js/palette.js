@@ -48,7 +48,15 @@ export const levelColour = (level) => `rgb(${palette().scale[Math.round(level) +
 export const shapeOf = (index) => SHAPES[index % SHAPES.length];
 
 /** Corners of each marker after the circle: how many, the first one's turn, and every second one's radius. */
-const POLYGONS = [[4, 0.125, 1], [3, 0, 1], [4, 0, 1], [3, 0.5, 1], [8, 0, 0.4], [8, 0.125, 0.4], [10, 0, 0.5]];
+const POLYGONS = [
+  [4, 0.125, 1],
+  [3, 0, 1],
+  [4, 0, 1],
+  [3, 0.5, 1],
+  [8, 0, 0.4],
+  [8, 0.125, 0.4],
+  [10, 0, 0.5],
+];
 
 /**
  * Add a class's marker to the current path.

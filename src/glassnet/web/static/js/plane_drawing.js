@@ -29,7 +29,8 @@ export function drawAxes(pen, frame, [across, up]) {
   pen.fillStyle = palette().soft;
   pen.textBaseline = "middle";
   pen.textAlign = "center";
-  for (const [place, value] of across.ticks) pen.fillText(brief(value, 3), pixelOf(frame, place, 0)[0], top + side + 11);
+  for (const [place, value] of across.ticks)
+    pen.fillText(brief(value, 3), pixelOf(frame, place, 0)[0], top + side + 11);
   pen.textAlign = "right";
   for (const [place, value] of up.ticks) pen.fillText(brief(value, 3), left - 4, pixelOf(frame, 0, place)[1], 28);
   pen.fillStyle = palette().ink;
@@ -92,7 +93,12 @@ export function drawCrosshair(pen, frame, [across, up]) {
   const [x, y] = pixelOf(frame, across, up);
   pen.beginPath();
   pen.arc(x, y, 6, 0, 2 * Math.PI);
-  for (const [right, down] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+  for (const [right, down] of [
+    [1, 0],
+    [-1, 0],
+    [0, 1],
+    [0, -1],
+  ]) {
     pen.moveTo(x + 6 * right, y + 6 * down);
     pen.lineTo(x + 12 * right, y + 12 * down);
   }

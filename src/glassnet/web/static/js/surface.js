@@ -36,7 +36,8 @@ export function useSurface(draw) {
     const pen = canvas.value?.getContext("2d");
     if (!pen || !width || !height) return;
     const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
-    if (pen.canvas.width !== across || pen.canvas.height !== down) Object.assign(pen.canvas, { width: across, height: down });
+    if (pen.canvas.width !== across || pen.canvas.height !== down)
+      Object.assign(pen.canvas, { width: across, height: down });
     drawings.set(pen.canvas, draw);
     pen.reset();
     pen.scale(across / width, down / height);
