@@ -52,11 +52,8 @@ def test_another_tab_goes_on_after_the_last_step_that_was_done(services):
 def test_showing_everything_lasts_and_leaving_shows_everything(services):
     tutor = Tutor(services, bench := bench_on(gn.load("circle")))
     tutor.open("optimizers")
-    assert {"optimizer", "layers"} <= bench.desk.hidden and not {
-        "rate",
-        "settings",
-        "play",
-    } & bench.desk.hidden
+    assert {"optimizer", "layers", "settings"} <= bench.desk.hidden
+    assert not {"rate", "play"} & bench.desk.hidden
     tutor.show_everything(True)
     tutor.go(1)
     assert not bench.desk.hidden
