@@ -184,3 +184,24 @@ def test_the_usual_autosave_skips_the_quota_recount(services, benches, monkeypat
     bench.step()
     benches.save(bench)
     assert draft(services, token, bench).epoch == 1
+
+
+def test_large_networks_share_a_budget_and_a_refused_edit_changes_nothing(make_benches):
+    benches, data = make_benches(capacity=10), gn.load("xor")  # room for 3 million weights
+    giant = benches.create(new_token(), gn.Experiment(data, hidden=[1600, 1600]))
+    bench = benches.create(new_token(), gn.Experiment(data, hidden=[600, 600]))
+    bench.step()
+    weights, moments = bench.view.network.get_parameters(), list(bench.timeline.states)
+    room = 3_000_000 - giant.view.network.n_parameters
+    with pytest.raises(Busy, match=f"room for {room:,}"):
+        edits.add_layer(bench)
+    assert np.array_equal(bench.view.network.get_parameters(), weights)
+    assert (bench.experiment.epoch, list(bench.timeline.states), bench.undo.past) == (1, moments, [])
+    with pytest.raises(Busy, match="room for 250,000"):
+        benches.create(new_token(), gn.Experiment(data, hidden=[600, 600]))
+    with pytest.raises(Busy, match="room for 250,000"):
+        benches.exhibit(new_token(), gn.Experiment(data, hidden=[600, 600]), Desk())
+    benches.create(new_token(), gn.Experiment(gn.load("mnist")))
+    benches.free(giant)
+    edits.add_layer(bench)
+    assert len(bench.view.setup.hidden) == 3

@@ -28,7 +28,7 @@ class TooOften(InputError):
 
 
 class Busy(InputError):
-    """The server has as many Lab tabs, or as many reports, as its capacity allows."""
+    """The server has as many Lab tabs, reports or weights as its capacity allows."""
 
 
 class Unreadable(InputError):

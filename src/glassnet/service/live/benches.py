@@ -11,7 +11,7 @@ from glassnet.experiment.experiment import Experiment
 from glassnet.service.drafts import Drafts
 from glassnet.service.identity import fingerprint
 from glassnet.service.live.autosave import Autosave, shut
-from glassnet.service.live.edits import check_size
+from glassnet.service.live.edits import MOST_PARAMETERS, check_size
 from glassnet.service.live.scheduler import Scheduler
 from glassnet.service.live.snapshots import experiment_of, snapshot_of
 from glassnet.service.live.workbench import Desk, Workbench
@@ -24,6 +24,9 @@ SAVE_EVERY_SECONDS = 5
 ABSENT_AFTER_SECONDS = 5  # without a connection; from then on it makes way for a newcomer
 PAUSE_AFTER_SECONDS = 120  # without a browser drawing it
 FREE_AFTER_SECONDS = 180  # without a connection
+WEIGHTS_PER_TAB = (
+    250_000  # every tab's share of the memory. A larger network uses the shares that others leave
+)
 
 
 class Exhibit(Workbench):
@@ -95,13 +98,14 @@ class Benches:
         """`stored` says that it can be had again as it is, and so needs no draft until it changes."""
         check_size(experiment.setup, experiment.data)
         with self._lock:
+            self._admit(experiment)
             if len(self._open) >= self._capacity and not any(
                 map(self.free, _absent(self._open.values())[:1])
             ):
                 raise Busy(
                     f"This server is busy with {self._capacity} open Labs. Your work is safe. Try again in a minute."
                 )
-            bench = Workbench(id or new_id(), token, experiment, desk or Desk(), self._scheduler.start)
+            bench = self._workbench(id or new_id(), token, experiment, desk or Desk())
             if stored:
                 self._autosave.take_as_saved(bench)
             self._open[bench.id] = bench
@@ -110,6 +114,7 @@ class Benches:
     def exhibit(self, token: str, experiment: Experiment, desk: Desk) -> Workbench:
         """For a report, until `discard`. Reports have a capacity of their own, and take none from the Labs."""
         with self._lock:
+            self._admit(experiment)
             if len(self._exhibits) >= self._capacity:
                 if not (absent := _absent(self._exhibits.values())):
                     raise Busy(
@@ -119,6 +124,20 @@ class Benches:
             bench = Exhibit(new_id(), token, experiment, desk, self._scheduler.start)
             self._exhibits[bench.id] = bench
             return bench
+
+    def _workbench(self, id: str, token: str, experiment: Experiment, desk: Desk) -> Workbench:
+        return Workbench(id, token, experiment, desk, self._scheduler.start, self._admit)
+
+    def _admit(self, experiment: Experiment) -> None:
+        """Refuse a large network that the memory of all the tabs together has no room for."""
+        benches = (self._open | self._exhibits).values()
+        used = sum(bench.view.network.n_parameters for bench in benches if bench.experiment is not experiment)
+        room = max(WEIGHTS_PER_TAB, max(MOST_PARAMETERS, self._capacity * WEIGHTS_PER_TAB) - used)
+        if (wanted := experiment.network.n_parameters) > room:
+            raise Busy(
+                f"That network has {wanted:,} weights, and beside the others on this server there is room for "
+                f"{room:,}. Your work is safe. Try again later, or with a smaller network."
+            )
 
     # Saving
 
@@ -162,7 +181,7 @@ class Benches:
                 shut(bench)
             if successor is None:
                 continue
-            heir = Workbench(bench.id, successor, experiment, bench.desk, self._scheduler.start)
+            heir = self._workbench(bench.id, successor, experiment, bench.desk)
             heir.undo, heir.timeline, heir.comparison = bench.undo, bench.timeline, bench.comparison
             if unchanged:
                 self._autosave.take_as_saved(heir)

@@ -43,8 +43,15 @@ class Workbench:
     """Changes happen inside `holding` or `editing`, off the event loop. Drawings read `view`."""
 
     def __init__(
-        self, id: str, token: str, experiment: Experiment, desk: Desk, start: Callable[["Workbench"], None]
+        self,
+        id: str,
+        token: str,
+        experiment: Experiment,
+        desk: Desk,
+        start: Callable[["Workbench"], None],
+        admit: Callable[[Experiment], None] = lambda experiment: None,
     ):
+        """`start` has it trained. `admit` may refuse a network that has grown."""
         self.id, self.token, self.experiment, self.desk = id, token, experiment, desk
         self.undo, self.timeline = UndoStack(), Timeline()
         self.comparison: LiveComparison | None = None
@@ -56,7 +63,7 @@ class Workbench:
         self.message = ""  # why it paused, if the server paused it
         self.warning = ""  # why it is not being saved, if it is not
         self.listeners: set[Callable[[], None]] = set()  # told of edits, starts and stops, on any thread
-        self._start = start
+        self._start, self._admit = start, admit
         self._lock = threading.RLock()
         self._waiting: set[int] = set()  # the threads that want the lock
         self._probe: Probe | None = None
@@ -92,8 +99,15 @@ class Workbench:
     def editing(self, merge: object = None) -> Iterator[Experiment]:
         """A change that can be undone. Quick edits with the same `merge` key are undone as one."""
         with self.changing() as experiment:
-            before = Moment.of(experiment, self.timeline)
+            before, size = Moment.of(experiment, self.timeline), experiment.network.n_parameters
             yield experiment
+            if experiment.network.n_parameters > size:
+                try:
+                    self._admit(experiment)
+                except InputError:
+                    before.put_back(experiment)
+                    self._publish(before.timeline)
+                    raise
             if not before.is_still(experiment):
                 self.undo.record(before, merge)
 
