@@ -1,3 +1,4 @@
+import io
 import re
 from pathlib import Path
 
@@ -35,6 +36,15 @@ def test_a_teacher_adds_lists_resets_and_removes_users(teacher, services):
     assert (status, output) == (2, "") and re.fullmatch("No user is named 'Ada'.*\n", error)
 
 
+def test_removing_asks_first_but_only_about_a_user_who_exists(teacher, services, monkeypatch):
+    register(services, "Ada")
+    monkeypatch.setattr("sys.stdin", io.StringIO("n\n"))
+    status, _, error = teacher("users", "remove", "Eda")
+    assert status == 2 and re.fullmatch("No user is named 'Eda'.*\n", error)
+    assert "Delete ada and all their work?" in teacher("users", "remove", "ada")[2]
+    assert [user.name for user in services.admin.users()] == ["Ada"]
+
+
 def test_a_teacher_removes_public_datasets_only(teacher, services):
     token = register(services, "Ada")
     services.datasets.save(token, None, source("Rude"), public=True)
@@ -65,7 +75,7 @@ def test_no_command_means_serve_and_settings_come_from_options_or_variables(glas
     changed = usual.but(port=1, registration_open=False, quotas=usual.quotas.but(guest_mb=0))
     assert started == [(usual, True), (changed, False)]
     status, _, error = glassnet("--port", 70000)
-    assert status == 2 and error.startswith("port is '70000'")
+    assert status == 2 and error == "port is 70000. Use 65,535 or less.\n"
 
 
 def test_the_manual_and_the_help_give_every_setting_with_its_real_default():

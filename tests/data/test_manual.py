@@ -110,7 +110,7 @@ def test_an_error_names_the_file_the_item_and_the_field(changes, message):
     [
         (b"", "empty"),
         (b'{\n"items": [', "line 2, column 11"),
-        (b"[1, 2]", "Expected an object"),
+        (b"[1, 2]", "the content is .1, 2.. Give names with their values"),
         (b"[" * 100_000, "nested too deeply"),
         (b"\x89PNG\xff\xfe", "not UTF-8"),
     ],

@@ -90,6 +90,13 @@ def test_a_playground_regression_link_with_no_hidden_layer_and_zero_weights():
         ("#networkShape=4,0", "neurons is 0"),
         ("#data=circle&layer=four:tanh", "'four'"),
         ("#data=circle&data.noise=lots", "'lots'"),
+        ("#data=circle&init.weights=1", r"^init, weights, value 2 is missing\. Add it\.$"),
+        ("#data=circle&init.weights=1,2,3", r"^init, weights is .*\. Give 2 values at most\.$"),
+        ("#data=circle&init.colour=1", r"^init, colour is unknown\."),
+        ("#data=circle&layer=4:tanh&layer=x", r"^layer 2, neurons is 'x'\. Use a whole number\.$"),
+        ("#data=circle&data.train_share=2", r"^train share is '2'\. Use 1 or less\.$"),
+        ("#data=circle&data.scaling=log", r"^scaling is 'log'\. Use 'none', 'mean', .* or 'shifts'\.$"),
+        ("#data=circle&shuffle=perhaps", r"^settings, shuffle is 'perhaps'\. Use true or false\.$"),
         ("#chapter-2", "neither a Glassnet nor a Playground link"),
     ],
 )

@@ -64,9 +64,13 @@ def remove_user(
     name: str, yes: Yes = False, data_dir: DataDir = None, database_url: DatabaseUrl = None
 ) -> None:
     """Delete an account with its datasets, experiments and links."""
+    from glassnet.service.names import name_key
+
     with opened(data_dir, database_url) as services:
-        if yes or typer.confirm(f"Delete {name} and all their work?", abort=True, err=True):
-            services.admin.remove_user(name)
+        known = name_key(name) in {name_key(user.name) for user in services.admin.users()}
+        if known and not yes:
+            typer.confirm(f"Delete {name} and all their work?", abort=True, err=True)
+        services.admin.remove_user(name)  # which refuses an unknown name
     print(f"Removed {name}.")
 
 

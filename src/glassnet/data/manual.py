@@ -24,6 +24,7 @@ from glassnet.data.manual_schema import KEYS, FileKeys
 from glassnet.data.options import DataOptions, Preset
 from glassnet.data.preparation import Array, Field, Kind, Preparation
 from glassnet.errors import InputError
+from glassnet.records import complaint
 
 SPELLINGS = {key.lower(): key for key in KEYS}
 WORD_KEYS = {"problemType", "part", "scaling"}  # their values, too, come in any letter case
@@ -66,7 +67,7 @@ def _parse(content: bytes | str) -> tuple[FileKeys, list[str]]:
             "JSON takes straight quotes, no comments, and no comma before a closing bracket."
         ) from None
     except ValidationError as report:
-        raise InputError(_complaint(report)) from None
+        raise InputError(complaint(report, ONE_OF, json.dumps)) from None
     except InputError:
         raise
     except UnicodeError:
@@ -75,24 +76,6 @@ def _parse(content: bytes | str) -> tuple[FileKeys, list[str]]:
         raise InputError("it is nested too deeply or holds an endless number. Check the file.") from None
     ignored = ", ".join(map(repr, list(unknown)[:10]))
     return keys, [f"Unknown keys were ignored: {ignored}."] if unknown else []
-
-
-def _complaint(report: ValidationError) -> str:
-    """Pydantic's first complaint, with places counted from 1: "item 3, data, value 2"."""
-    first = report.errors(include_url=False)[0]
-    words: list[str] = []
-    for step in first["loc"]:
-        if isinstance(step, str):
-            words.append(step)
-        elif words[-1] in ONE_OF:
-            words[-1] = f"{ONE_OF[words[-1]]} {step + 1}"
-        else:
-            words.append(f"value {step + 1}")
-    place = ", ".join(words) or "the whole file"
-    if first["type"] == "missing":
-        return f"{place} is missing. Add it."
-    advice = "Expected an object: keys and values in { }" if first["type"] == "model_type" else first["msg"]
-    return f"{place} is {json.dumps(first['input'])[:40]}. {advice.replace('Input should', 'It should')}."
 
 
 def _item_set(name: str, keys: FileKeys, notes: list[str], kept: ItemSet | None) -> ItemSet:
