@@ -7,7 +7,8 @@ from typing import Self
 from pydantic import model_validator
 
 from glassnet.errors import InputError, require_choice
-from glassnet.lessons.measures import MEASURES, Scene, Subject, Value
+from glassnet.lessons.measures import MEASURES, Subject, Value
+from glassnet.lessons.scene import Scene
 
 TYPED_TOLERANCE = 0.03  # as a share of the right answer: two digits are enough
 SMALLEST_PLAIN = 1e-7  # smaller numbers are written with an exponent

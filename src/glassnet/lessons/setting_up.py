@@ -7,7 +7,7 @@ from glassnet.experiment.address import read_address
 from glassnet.experiment.defaults import carried_over, configure, default_setup
 from glassnet.experiment.setup import Setup
 from glassnet.lessons.lesson import Lesson, Move
-from glassnet.lessons.measures import is_own_table
+from glassnet.lessons.scene import is_own_table
 
 Choice = tuple[Dataset, Setup]
 

@@ -8,7 +8,7 @@ from glassnet.data.tables import raw_rows
 from glassnet.errors import require_choice
 from glassnet.lessons.checks import Check
 from glassnet.lessons.lesson import Lesson, Move
-from glassnet.lessons.measures import Scene
+from glassnet.lessons.scene import Scene
 from glassnet.lessons.setting_up import changed_by, starting_point
 from glassnet.service.live.edits import check_size
 from glassnet.service.live.pace import PACES

@@ -5,7 +5,7 @@ from typing import Any
 from glassnet.errors import InputError
 from glassnet.lessons.controls import hidden_except
 from glassnet.lessons.lesson import Lesson, Move, Place, Step
-from glassnet.lessons.measures import is_own_table
+from glassnet.lessons.scene import is_own_table
 from glassnet.lessons.shelf import read_shelf
 from glassnet.service.live.lesson_moves import make_moves, scene_of
 from glassnet.service.live.snapshots import snapshot_of
