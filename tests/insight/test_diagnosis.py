@@ -29,6 +29,11 @@ def trained(link, epochs):
         ("#data=height-weight&data.scaling=none&layer=2:sigmoid&layer=1:sigmoid&optimizer=sgd&learning_rate=0.1"
          "&batch_size=1", "saturated", "Scale the inputs"),
         ("#learningRate=10&dataset=spiral", "saturated", "Lower the learning rate"),
+        ("#data=xor&layer=1:step&optimizer=sgd&learning_rate=0.2&batch_size=1", "linear", "Make the step a sigmoid"),
+        ("#data=wave&layer=8:tanh&layer=1:sigmoid&loss=mse&learning_rate=0.03", "out-of-reach", "Linear"),
+        ("#data=circle&layer=4:tanh&layer=1:relu&loss=mse", "out-of-reach", "Linear"),
+        ("#data=reg-plane&layer=1:linear&optimizer=sgd&learning_rate=1e-9", "guessing", "raise the learning rate"),
+        ("#data=circle&layer=4:tanh&layer=1:tanh&optimizer=adam&learning_rate=1e-9", "guessing", "raise the"),
         ("#initZero=true", "guessing", "random weights"),
         ("#data=quadrants&data.noise=50&data.train_share=0.1&layer=8:relu&layer=8:relu&layer=1:sigmoid&loss=bce"
          "&learning_rate=0.01", "over-fitting", "best epoch"),
@@ -68,6 +73,16 @@ def test_a_healthy_run_gets_no_finding_at_any_point(name):
 
 def test_a_line_that_does_all_that_noise_allows_is_not_blamed():
     assert finding(trained("#dataset=gauss&networkShape=&noise=50", 300)) is None
+
+
+def test_a_network_that_draws_curves_is_not_said_to_draw_lines():
+    assert "features" in finding(trained("#dataset=spiral&networkShape=&xSquared=true", 600)).what
+    sine = gn.Experiment(
+        gn.load("wave"), hidden=[], output_activation="sin", optimizer="sgd", learning_rate=0.03, batch_size=0
+    )
+    sine.network.set_parameters([2.2, 0])
+    sine.run(600)
+    assert finding(sine).kind == "guessing"
 
 
 def test_weights_that_l1_wiped_out_recover_once_it_is_lowered():

@@ -71,6 +71,15 @@ def test_or_and_and_converge_and_xor_cycles(name, seed, rate, shuffle):
         assert logbook.outcome.kind == "cycling"
 
 
+def test_without_a_bias_the_cycle_is_not_blamed_on_the_items():
+    net, logbook = gn.Network(2, [gn.Layer(1, "step", bias=False)]), Logbook()
+    trainer = gn.Trainer(net, gn.load("or"), gn.Settings(optimizer="sgd", learning_rate=0.5, batch_size=1))
+    logbook.catch_up(trainer)
+    trainer.run(epochs=20)
+    logbook.catch_up(trainer)
+    assert "no line without a bias splits" in logbook.outcome.message
+
+
 @pytest.mark.parametrize("name", ["or", "and"])
 def test_what_can_be_solved_is_never_called_a_cycle(name):
     for seed in range(10):

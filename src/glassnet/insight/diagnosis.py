@@ -1,5 +1,6 @@
 """What is wrong with a run, in plain words, from its own numbers. A healthy run gets no finding."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,12 +9,18 @@ import numpy as np
 
 from glassnet.data.dataset import Dataset
 from glassnet.data.preparation import Array
+from glassnet.engine.activations import activation_of
 from glassnet.engine.network import Network
+from glassnet.engine.optimizers import OPTIMIZERS
+from glassnet.engine.settings import Layer
 from glassnet.experiment.score import baseline, score_outputs, skill
 from glassnet.experiment.setup import Setup
 
 SAMPLE = 250  # training items that are looked at
 FEWEST_EPOCHS, FEWEST_STEPS = 5, 500  # before a flat curve counts as stuck
+GOOD_FIT = 0.75  # of the way from guessing to perfect answers
+SCALE_INPUTS = "Scale the inputs under Data settings."
+SUMS = np.sinh(np.linspace(-40, 40, 801, dtype=np.float32))  # dense near 0, and reaching far beyond any data
 
 
 @dataclass(frozen=True)
@@ -33,16 +40,25 @@ class Evidence:
     series: dict[str, Array]  # the history up to the present epoch
 
     @cached_property
-    def sample(self) -> Array:
-        return np.arange(0, len(self.data.train), -(-len(self.data.train) // SAMPLE))
+    def inputs(self) -> Array:
+        """An even sample of the training items."""
+        return self.data.train.inputs[:: math.ceil(len(self.data.train) / SAMPLE)]
+
+    @cached_property
+    def targets(self) -> Array:
+        return self.data.train.targets[:: math.ceil(len(self.data.train) / SAMPLE)]
+
+    @property
+    def unscaled(self) -> bool:
+        return bool(np.abs(self.inputs).mean() > 20)
 
     @cached_property
     def activations(self) -> list[Array]:
-        return self.network.activations(self.data.train.inputs[self.sample])
+        return self.network.activations(self.inputs)
 
     def skill_of(self, outputs: Array) -> float:
         """0 for answers as good as plain guessing on the sample, 1 for perfect ones."""
-        score = score_outputs(self.data.preparation, outputs, self.data.train.targets[self.sample], 0.0)
+        score = score_outputs(self.data.preparation, outputs, self.targets, 0.0)
         return skill(score, baseline(self.data, self.data.train))
 
     @cached_property
@@ -68,18 +84,30 @@ class Evidence:
         quarter = len(losses) // 4
         earlier, lately = losses[-2 * quarter : -quarter], losses[-quarter:]
         jitter = 2 * np.std(np.diff(lately)) / np.sqrt(quarter) if quarter > 5 else 0.0
-        return (
-            bool(earlier.mean() - lately.mean() < max(0.015 * earlier.mean(), jitter)) and self.skill < 0.75
-        )
+        flat = earlier.mean() - lately.mean() < max(0.015 * earlier.mean(), jitter)
+        return bool(flat) and self.skill < GOOD_FIT
+
+    @cached_property
+    def line_would_do(self) -> bool:
+        """Whether the least-squares line fits well. With as many inputs as items, it always does."""
+        rows = np.column_stack([self.inputs, np.ones(len(self.inputs))])
+        if len(rows) <= rows.shape[1]:
+            return True
+        return self.skill_of(rows @ np.linalg.lstsq(rows, self.targets)[0]) >= GOOD_FIT
 
     @cached_property
     def neighbours_do_better(self) -> bool:
         """Whether copying the nearest other item's answer clearly beats the network: then there is more to learn."""
-        inputs, targets = self.data.train.inputs[self.sample], self.data.train.targets[self.sample]
+        inputs, targets = self.inputs, self.targets
         lengths = (inputs**2).sum(axis=1)
         distances = lengths[:, None] + lengths - 2 * inputs @ inputs.T
         np.fill_diagonal(distances, np.inf)
         return len(inputs) < 30 or self.skill_of(targets[distances.argmin(axis=1)]) > self.skill + 0.15
+
+
+def _values(layer: Layer) -> Array:
+    """What its activation makes of sums that rise from far below 0 to far above."""
+    return np.nan_to_num(activation_of(layer).curve(SUMS)[0]).astype(np.float64)
 
 
 def wiped_out(run: Evidence) -> Finding | None:
@@ -94,17 +122,32 @@ def wiped_out(run: Evidence) -> Finding | None:
     return None
 
 
+def out_of_reach(run: Evidence) -> Finding | None:
+    if not run.stuck:
+        return None
+    values = _values(run.setup.layers[-1]).round(2) + 0.0
+    low, high = values.min(), values.max()
+    below, above = np.mean(run.targets < low), np.mean(run.targets > high)
+    if max(below, above) < 0.2:
+        return None
+    limit = f"below {low:g}" if below > above else f"above {high:g}"
+    what = f"Stuck: the output's activation cannot go {limit}, and many targets do."
+    return Finding("out-of-reach", what, "Make it Linear.")
+
+
 def too_linear(run: Evidence) -> Finding | None:
     hidden = run.setup.hidden
-    if any(layer.activation != "linear" for layer in hidden) or not (run.stuck and run.neighbours_do_better):
+    if any(layer.activation != "linear" for layer in hidden) or not run.stuck:
+        return None
+    output_turns = (np.diff(_values(run.setup.layers[-1])) < -0.01).any()  # as a sine does
+    if output_turns or run.line_would_do or not run.neighbours_do_better:
         return None
     if hidden:
-        return Finding(
-            "linear", "Stuck: linear layers add up to one straight line.", "Give them tanh or ReLU."
-        )
-    return Finding(
-        "linear", "Stuck: without a hidden layer the network can only draw straight lines.", "Add one."
-    )
+        return Finding("linear", "Stuck: linear layers add up to a single one.", "Give them tanh or ReLU.")
+    bent = set(run.data.preparation.features) - {"x", "y"}
+    limit = "weigh and add its features" if bent else "draw straight lines"
+    advice = "Make the step a sigmoid, and add one." if run.network.is_perceptron else "Add one."
+    return Finding("linear", f"Stuck: without a hidden layer the network can only {limit}.", advice)
 
 
 def dead(run: Evidence) -> Finding | None:
@@ -119,18 +162,13 @@ def dead(run: Evidence) -> Finding | None:
 
 
 def saturated(run: Evidence) -> Finding | None:
-    middles = {
-        "tanh": (0.0, 1.0),
-        "sigmoid": (0.5, 0.5),
-    }  # the middle of the range, and the distance to its ends
     for number, layer in enumerate(run.setup.layers if run.stuck or run.failing else (), 1):
-        middle, reach = middles.get(layer.activation, (0.0, np.inf))
-        if np.mean(np.abs(run.activations[number - 1] - middle) > 0.99 * reach) > 0.9:
+        if layer.activation not in ("tanh", "sigmoid"):
+            continue
+        centred = np.interp(run.activations[number - 1], _values(layer)[[0, -1]], (-1, 1))
+        if np.mean(np.abs(centred) > 0.99) > 0.9:
             where = "the output layer" if number == len(run.setup.layers) else f"hidden layer {number}"
-            large = np.abs(run.data.train.inputs[run.sample]).mean() > 20
-            advice = (
-                "Scale the inputs under Data settings." if large else "Lower the learning rate and reset."
-            )
+            advice = SCALE_INPUTS if run.unscaled else "Lower the learning rate and reset."
             return Finding(
                 "saturated", f"The neurons of {where} are saturated: their slope is almost 0.", advice
             )
@@ -140,15 +178,18 @@ def saturated(run: Evidence) -> Finding | None:
 def guessing(run: Evidence) -> Finding | None:
     if not (run.stuck and run.failing):
         return None
-    first = run.network.weights[0]
+    first, settings = run.network.weights[0], run.setup.settings
+    usual_rate = OPTIMIZERS[settings.optimizer].default_rate
     if first.shape[1] > 1 and np.allclose(first, first[:, :1]):
         advice = "All the neurons began alike and stay alike: start from random weights."
+    elif run.unscaled:
+        advice = SCALE_INPUTS
+    elif settings.learning_rate < usual_rate / 10:
+        advice = f"The steps are tiny: raise the learning rate to {usual_rate:g}."
     elif np.std(run.series["train_loss"][-5:]) > 0.01 * np.mean(run.series["train_loss"][-5:]):
         advice = "The loss jumps about: lower the learning rate."
     else:
-        advice = (
-            "Try Adam at a rate of 0.01." if run.setup.settings.optimizer != "adam" else "Try more neurons."
-        )
+        advice = "Try Adam at a rate of 0.01." if settings.optimizer != "adam" else "Try more neurons."
     return Finding("guessing", "So far it is no better than guessing.", advice)
 
 
@@ -168,6 +209,7 @@ def over_fitting(run: Evidence) -> Finding | None:
 
 CHECKS: list[Callable[[Evidence], Finding | None]] = [
     wiped_out,
+    out_of_reach,
     too_linear,
     dead,
     saturated,

@@ -78,9 +78,10 @@ class Logbook:
         for earlier in reversed(self.corrections):
             began = earlier.opens_epoch and earlier.epoch <= last.epoch
             if began and np.abs(earlier.before - last.after).max() < SAME_WEIGHTS * last.rate:
+                line = "single line" if len(last.after) > len(last.inputs) else "line without a bias"
                 message = (
                     f"After epoch {last.epoch} the weights are back where epoch {earlier.epoch} began, and items "
-                    "are still wrong. The rule goes round in circles: no single line splits these items."
+                    f"are still wrong. The rule goes round in circles: no {line} splits these items."
                 )
                 return Outcome("cycling", message)
         return Outcome()
