@@ -112,6 +112,13 @@ class Step(Record):
         return self
 
     @property
+    def look_tab(self) -> str | None:
+        """The tab that `look` may lie behind. The data and the network have tabs on a phone."""
+        if self.look in ("data", "network"):
+            return self.look.title()
+        return None if self.look == "result" else self.setup.tab or "Curves"
+
+    @property
     def text(self) -> str:
         """All that the step says, on one line."""
         parts = (self.intro, self.question, self.answer, self.task, self.hint, self.explain)

@@ -1,6 +1,6 @@
 /** A step's goal beside the Lab's present state. The server does the checking. */
 
-import { defineComponent, onMounted, shallowRef, watch } from "vue";
+import { defineComponent, onMounted, onUnmounted, shallowRef, watch } from "vue";
 import { useFeed } from "/static/js/live.js";
 
 /** @type {Record<string, string>} */
@@ -14,31 +14,48 @@ const PARTS = {
   comparison: ".runs-layout",
 };
 
-/** On a phone, the data and the network are behind a tab. @param {string} part */
-function bringIntoView(part, focus = false) {
-  for (const tab of document.querySelectorAll(".tab-list .phone-only")) {
-    if (tab instanceof HTMLElement && tab.checkVisibility() && tab.textContent?.toLowerCase() === part) tab.click();
-  }
-  setTimeout(() => {
+/** Press the tab of this name, if it is there and closed. @param {string | undefined} name */
+function openTab(name) {
+  const closed = [...document.querySelectorAll(".tab-bar button:not([aria-pressed=true])")];
+  const tab = closed.find((tab) => tab.checkVisibility() && tab.textContent === name);
+  if (tab instanceof HTMLElement) tab.click();
+}
+
+/**
+ * A part's tab may still be opening, and its contents arriving. So it is scrolled to whenever the layout changes,
+ * until the student does something. Returns a function that ends this sooner.
+ * @param {string} part @param {boolean} focus whether its first control gets the focus
+ */
+function keepInView(part, focus) {
+  const layout = new ResizeObserver(() => {
     const target = document.querySelector(PARTS[part]);
+    if (!target?.checkVisibility()) return;
     const behavior = matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth";
     const sheet = matchMedia("(max-width: 1100px)").matches;
-    target?.scrollIntoView({ block: sheet ? "start" : "nearest", behavior });
-    const first = [...(target?.querySelectorAll("button, input, select") ?? [])].find((control) =>
-      control.checkVisibility(),
-    );
-    if (focus && first instanceof HTMLElement) first.focus({ preventScroll: true });
-  }, 400);
+    target.scrollIntoView({ block: sheet ? "start" : "nearest", behavior });
+    const first = [...target.querySelectorAll("button, input, select")].find((control) => control.checkVisibility());
+    if (focus && first instanceof HTMLElement && !target.matches(":focus-within")) first.focus({ preventScroll: true });
+  });
+  for (const box of document.querySelectorAll(".rail, .part, .tab-panel")) layout.observe(box);
+  const listening = new AbortController();
+  function stop() {
+    layout.disconnect();
+    listening.abort();
+  }
+  for (const event of ["pointerdown", "keydown", "wheel"]) {
+    addEventListener(event, stop, { capture: true, passive: true, signal: listening.signal });
+  }
+  return stop;
 }
 
 export default defineComponent({
-  props: { ask: Object, look: String },
+  props: { ask: Object, look: { type: String, required: true }, tab: String },
   emits: ["reached"],
   template: `
     <table class="goal" aria-label="Goal">
       <thead><tr>
         <td><button type="button" class="btn quiet chip" data-help="Go to the part of the Lab that this task is about."
-          @click="bringIntoView(look, true)">Take me there</button></td>
+          @click="goThere(true)">Take me there</button></td>
         <th>Goal</th><th>Now</th></tr></thead>
       <tbody>
         <tr v-for="row in rows" :class="{ met: row.met }">
@@ -59,8 +76,20 @@ export default defineComponent({
       },
     );
     watch(met, (isMet) => isMet && emit("reached"));
-    watch(met, () => props.look === "tabs" && bringIntoView("comparison"), { once: true });
-    onMounted(() => props.look && bringIntoView(props.look));
-    return { rows, bringIntoView };
+
+    let stop = () => {};
+    /** @param {string} part */
+    function show(part, focus = false) {
+      stop();
+      stop = keepInView(part, focus);
+    }
+    function goThere(focus = false) {
+      openTab(props.tab);
+      show(props.look, focus);
+    }
+    watch(met, () => props.look === "tabs" && props.tab === "Runs" && show("comparison"), { once: true });
+    onMounted(goThere);
+    onUnmounted(() => stop());
+    return { rows, goThere };
   },
 });

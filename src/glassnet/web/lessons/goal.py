@@ -4,4 +4,4 @@ from nicegui.element import Element
 
 
 class Goal(Element, component="goal.js"):
-    """Props: `ask` (for the goal feed) and `look` (the part of the Lab to bring into view). Emits `reached`."""
+    """Props: `ask` (for the goal feed), `look` (the part to bring into view) and its `tab`. Emits `reached`."""

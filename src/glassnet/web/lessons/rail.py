@@ -145,7 +145,7 @@ class Rail:
             return
         checks = [check.model_dump(mode="json", exclude_defaults=True) for check in self.step.goal]
         goal, bench = Goal(), self.lab.bench
-        goal.props["look"] = self.step.look
+        goal.props.update(look=self.step.look, tab=self.step.look_tab)
 
         def ask() -> dict[str, object]:
             """The end of a comparison changes no weight, so it has to change the question."""
