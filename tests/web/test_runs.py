@@ -11,6 +11,11 @@ def test_keeping_runs_then_comparing_and_adopting(visit):
     press(page, "Reset")
     type_in(page, "Learning rate", 0.3)
     expect(page.get_by_role("cell", name="learning rate 0.1 → 0.3")).to_be_visible()
+    press(page, "Step")
+    now = page.get_by_role("row").filter(has_text="Now").get_by_role("cell")
+    expect(now.nth(1)).to_have_text("1")
+    expect(now.nth(4)).to_contain_text("%")
+    assert field(page, "Kept runs").evaluate("table => table.scrollWidth === table.clientWidth")
     press(page, "Restore run 1")
     expect(epoch(page)).to_have_text("1")
 
@@ -24,7 +29,7 @@ def test_keeping_runs_then_comparing_and_adopting(visit):
     expect(page.get_by_text("Stopped:")).to_be_visible()
     type_in(page, "Epochs", 100)
     press(page, "Compare")
-    expect(page.get_by_text("Finished: 20 of 20 runs")).to_be_visible()
+    expect(page.get_by_text("Finished: 20 of 20 runs")).to_contain_text("not saved")
     expect(page.get_by_role("group", name="Results").get_by_role("row").nth(1)).to_contain_text("10 of 10")
     with page.expect_download() as download:
         press(page, "CSV")

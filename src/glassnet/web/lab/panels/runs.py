@@ -1,5 +1,6 @@
 """The Runs tab: the kept runs with their curves overlaid, or a comparison over many seeds."""
 
+from collections.abc import Mapping
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -16,21 +17,12 @@ from glassnet.web.lab.lab import Lab
 from glassnet.web.lab.panels.runs_compare import compare_form, compare_results
 from glassnet.web.widgets import box, button, text
 
-HEADER = [
-    "Run",
-    "What differed",
-    "Data",
-    "Network",
-    "Optimizer",
-    "Seed",
-    "Epochs",
-    "Training",
-    "Validation",
-    "Test",
-]
+PARTS = {"train": "Training", "validation": "Validation", "test": "Test"}
+HEADER = ["Run", "What differed", "Epochs", *PARTS.values(), "Setup"]
 HINTS = {
-    "What differed": "From the run before it. Settings that changed on the way show as they were at the end."
-}
+    "What differed": "From the run before it. Settings that changed on the way show as they were at the end.",
+    "Setup": "The data, the hidden layers, the optimizer with its rate, and the seed.",
+} | dict.fromkeys(PARTS.values(), "The loss, then the accuracy or R².")
 
 
 def runs_panel(lab: Lab) -> None:
@@ -62,6 +54,16 @@ def _log_switch(lab: Lab) -> None:
 
 def _kept_runs(lab: Lab) -> None:
     picks: dict[int, bool] = {}  # by run number, where the student has ticked or unticked one
+    now: list[str] = []
+
+    def score_now() -> list[str]:
+        """Nothing while it trains, since the numbers would be out of date at once."""
+        with lab.bench.holding() as experiment:
+            idle = experiment.epoch and not lab.bench.playing
+            return _progress_cells(experiment.epoch, experiment.scores()) if idle else []
+
+    def show_now(cells: list[str]) -> None:
+        now[:] = cells
 
     def runs() -> list[Run]:
         return lab.bench.experiment.runs
@@ -80,9 +82,10 @@ def _kept_runs(lab: Lab) -> None:
     listing.props.update(
         {"label": "Kept runs", "header": HEADER, "hints": HINTS, "action": "Restore", "action-help": help}
     )
+    lab.derive(lambda: runs() and lab.bench.view, score_now, show_now, listing)
     lab.watch(
-        lambda: (runs(), plotted(), lab.setup, lab.data),
-        lambda _: listing.props.update(rows=_rows(lab, runs(), plotted())),
+        lambda: (runs(), plotted(), lab.setup, lab.data, tuple(now)),
+        lambda _: listing.props.update(rows=_rows(lab, runs(), plotted(), now)),
         listing,
     )
     lab.bind(chart, lambda: {"ask": {"feed": "runs", "numbers": plotted(), "log": lab.is_on("log")}})
@@ -90,35 +93,40 @@ def _kept_runs(lab: Lab) -> None:
     lab.on(listing, "act", partial(run_edits.restore_run, lab.bench))
 
 
-def _rows(lab: Lab, runs: list[Run], plotted: list[int]) -> list[dict[str, Any]]:
+def _rows(lab: Lab, runs: list[Run], plotted: list[int], now: list[str]) -> list[dict[str, Any]]:
     """The present run, then the kept ones from the newest back."""
     setups = [*((run.recipe, run.setup) for run in runs), (Recipe.of(lab.data), lab.setup)]
-    changes = [
-        "",
-        *("; ".join(differences(*pair)) or "nothing" for pair in pairwise(setups)),
-    ]
+    changes = ["", *("; ".join(differences(*pair)) or "nothing" for pair in pairwise(setups))]
     rows: list[dict[str, Any]] = []
     for run, change in zip(runs, changes, strict=False):
-        scores = [_score_text(run.scores.get(part)) for part in ("train", "validation", "test")]
-        cells = [str(run.number), change, *_setup_cells(run.recipe, run.setup), f"{run.epoch:,}", *scores]
+        cells = [
+            str(run.number),
+            change,
+            *_progress_cells(run.epoch, run.scores),
+            _setup_text(run.recipe, run.setup),
+        ]
         colour = plotted.index(run.number) if run.number in plotted else None
         row = {"key": run.number, "name": f"run {run.number}", "cells": cells}
         rows.append(row | {"picked": colour is not None, "colour": colour})
-    cells = ["Now", changes[-1], *_setup_cells(*setups[-1]), "", "", "", ""]
+    cells = ["Now", changes[-1], *(now or ["", "", "", ""]), _setup_text(*setups[-1])]
     return [
         {"key": 0, "name": "the present run", "cells": cells, "colour": "ink", "fixed": True},
         *rows[::-1],
     ]
 
 
-def _setup_cells(recipe: Recipe, setup: Setup) -> list[str]:
+def _progress_cells(epoch: int, scores: Mapping[str, Score]) -> list[str]:
+    return [f"{epoch:,}", *(_score_text(scores.get(part)) for part in PARTS)]
+
+
+def _setup_text(recipe: Recipe, setup: Setup) -> str:
     chosen = choices_of(recipe, setup)
     network = f"{chosen['hidden layers']} {chosen['activation']}" if setup.hidden else "no hidden layer"
-    return [chosen["data"], network, f"{chosen['optimizer']} {chosen['learning rate']}", chosen["seed"]]
+    optimizer = f"{chosen['optimizer']} {chosen['learning rate']}"
+    return " · ".join([chosen["data"], network, optimizer, f"seed {chosen['seed']}"])
 
 
 def _score_text(score: Score | None) -> str:
-    """The loss, then the accuracy or R²."""
     if score is None:
         return "–"
     if score.accuracy is not None:

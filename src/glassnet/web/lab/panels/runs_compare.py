@@ -15,6 +15,7 @@ from glassnet.web.transfers import send_file
 from glassnet.web.widgets import box, button, text
 
 COLOURS = 8  # after these, lines are dashed
+NOT_SAVED = "These results are not saved with your work: download the CSV to keep them."
 HINTS = {
     "Middle half": "Half of the seeds ended with a loss in this range.",
     "Converged": "The seeds that removed at least 90% of plain guessing's errors on the training items, "
@@ -104,7 +105,9 @@ def _status(lab: Lab) -> str:
     if live.running:
         return f"Comparing: {count}…"
     ending = "Finished" if len(comparison.trials) == comparison.total else "Stopped"
-    return f"{ending}: {count}. {live.failure or comparison.ranking}"
+    return f"{ending}: {count}. {live.failure or comparison.ranking}" + f" {NOT_SAVED}" * bool(
+        comparison.trials
+    )
 
 
 def _line(position: int) -> dict[str, Any]:
