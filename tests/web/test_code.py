@@ -52,9 +52,14 @@ def test_the_drawings_save_as_pictures_with_their_captions(visit, download):
     for count in "12":
         press(page, "Step")
         expect(epoch(page)).to_have_text(count)
-    expect(page.locator(".chart canvas")).to_be_visible()
-    for name, caption_rows in [("network", np.s_[:130]), ("map", np.s_[-85:]), ("curves", np.s_[:28])]:
+    chart = page.locator(".chart canvas")
+    expect(chart).to_be_visible()
+    for name, caption_rows in [("network", np.s_[:130]), ("map", np.s_[-85:]), ("curves", np.s_[:84])]:
         pixels = np.asarray(Image.open(download(page, f"Save the {name} as a picture")))
         inked = (pixels != 255).any(axis=2)
         assert (pixels[..., 3] == 255).all() and not inked[0].any()
         assert inked.mean() > 0.02 and inked[caption_rows].any(), name
+    assert pixels.shape[1] >= 3 * chart.bounding_box()["width"]
+    steepest = np.abs(np.diff(pixels[100:, :, 0].astype(int), axis=0)).max()
+    assert steepest > 150, "an enlarged screen would spread each edge over three pixels"
+    assert chart.evaluate("canvas => canvas.width - canvas.clientWidth") == 0

@@ -5,7 +5,31 @@ import { palette } from "/static/js/palette.js";
 import { drawings } from "/static/js/surface.js";
 
 const MARGIN = 12;
-const SHARP = 3; // pixels for each CSS pixel, where the canvases can be drawn anew
+const SHARP = 3; // pixels for each CSS pixel
+const PEN_STYLES = /** @type {const} */ ([
+  "strokeStyle",
+  "fillStyle",
+  "lineWidth",
+  "lineJoin",
+  "lineCap",
+  "font",
+  "textAlign",
+  "textBaseline",
+]);
+
+/**
+ * Have a chart drawn again on a canvas of another size, by the next microtask.
+ * uPlot has no setting for its sharpness, and counts on its pen keeping the styles that a new size resets.
+ * @param {HTMLCanvasElement} canvas @param {{ width: number, height: number }} size @param {number} zoom
+ */
+function redrawChart(canvas, { width, height }, zoom) {
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const [styles, dash] = [Object.fromEntries(PEN_STYLES.map((name) => [name, pen[name]])), pen.getLineDash()];
+  Object.assign(canvas, { width: width * zoom, height: height * zoom });
+  Object.assign(pen, styles).setLineDash(dash);
+  pen.scale(zoom, zoom);
+  dispatchEvent(new Event("theme"));
+}
 
 /** @param {CanvasRenderingContext2D} pen @param {HTMLCanvasElement} canvas */
 function paintCanvas(pen, canvas) {
@@ -54,21 +78,31 @@ function paintText(pen, holder) {
 
 /** @param {Element} drawing */
 function pictureOf(drawing) {
-  const canvases = [...drawing.querySelectorAll("canvas")];
-  const scale = canvases.every((canvas) => drawings.has(canvas)) ? SHARP : devicePixelRatio;
   const { left, top, width, height } = drawing.getBoundingClientRect();
   const picture = Object.assign(document.createElement("canvas"), {
-    width: (width + 2 * MARGIN) * scale,
-    height: (height + 2 * MARGIN) * scale,
+    width: (width + 2 * MARGIN) * SHARP,
+    height: (height + 2 * MARGIN) * SHARP,
   });
   const pen = /** @type {CanvasRenderingContext2D} */ (picture.getContext("2d"));
   pen.fillStyle = palette().card;
   pen.fillRect(0, 0, picture.width, picture.height);
-  pen.scale(scale, scale);
+  pen.scale(SHARP, SHARP);
   pen.translate(MARGIN - left, MARGIN - top);
-  for (const canvas of canvases) paintCanvas(pen, canvas);
+  for (const canvas of drawing.querySelectorAll("canvas")) paintCanvas(pen, canvas);
   for (const key of drawing.querySelectorAll(".legend i")) paintKey(pen, key);
   for (const holder of drawing.querySelectorAll(".legend *, .layer-head *, .empty")) paintText(pen, holder);
+  return picture;
+}
+
+/** @param {Element} drawing */
+async function sharpPictureOf(drawing) {
+  const chart = drawing.querySelector(".uplot canvas");
+  if (!(chart instanceof HTMLCanvasElement)) return pictureOf(drawing);
+  const size = { width: chart.width, height: chart.height };
+  redrawChart(chart, size, SHARP / devicePixelRatio);
+  await Promise.resolve();
+  const picture = pictureOf(drawing);
+  redrawChart(chart, size, 1);
   return picture;
 }
 
@@ -79,12 +113,12 @@ export default defineComponent({
       :data-help="'Save the ' + name + ' as a PNG picture, for a report.'" @click="save"></button>`,
   setup(props) {
     /** @param {MouseEvent} event */
-    function save(event) {
+    async function save(event) {
       const around = /** @type {Element} */ (event.currentTarget).closest(`:has(${props.selector})`);
       const drawing = around?.querySelector(props.selector);
       if (drawing)
         Object.assign(document.createElement("a"), {
-          href: pictureOf(drawing).toDataURL(),
+          href: (await sharpPictureOf(drawing)).toDataURL(),
           download: `${props.name}.png`,
         }).click();
     }
