@@ -30,6 +30,13 @@ def download(page, name):
     return started.value.path().read_text(encoding="utf-8-sig")
 
 
+def save_as_dataset(page):
+    press(page, "Save as a dataset")
+    page.get_by_role("dialog").get_by_role("button", name="Save").click()
+    expect(page.get_by_text("It is on the Data page")).to_be_visible()
+    expect(button(page, "Save as a dataset")).to_be_hidden()
+
+
 def forget_refusals(page):
     page.complaints[:] = [line for line in page.complaints if "400 (Bad Request)" not in line]
 
@@ -68,10 +75,12 @@ def test_from_a_spreadsheet_to_predictions_for_a_second_file(visit):
     rows = list(csv.DictReader(io.StringIO(download(page, "CSV"))))
     assert [(row["id"], row["predicted kind"]) for row in rows] == [("'=1+1", "apple"), ("b", "plum")]
 
+    expect(button(page, "Save as a dataset")).to_be_hidden()
     press(page, "Data settings")
     field(page, "Target").select_option(label="grams")
     press(page, "Close")
     expect(field(page, "Score")).to_contain_text("Always guessing the mean")
+    save_as_dataset(page)
 
 
 def test_an_old_encoding_is_chosen_once_for_a_table_and_its_second_file(visit):
@@ -209,8 +218,11 @@ def test_a_photo_is_read_in_stages_and_a_drawing_can_be_taught_and_saved(visit):
     press(page, "Teach")
     page.get_by_role("dialog").get_by_role("button", name="2", exact=True).click()
     expect(page.get_by_text("10 training items")).to_be_visible()
-    press(page, "Save as a dataset")
-    page.get_by_role("dialog").get_by_role("button", name="Save").click()
-    expect(page.get_by_text("It is on the Data page")).to_be_visible()
+    save_as_dataset(page)
     page.goto("/data")
     expect(button(page, "dice (edited)")).to_contain_text("10 items")
+    press(page, "dice (edited)")
+    page.get_by_role("link", name="Open in the Lab").click()
+    press(page, "Step")
+    expect(epoch(page)).to_have_text("1")
+    expect(button(page, "Save as a dataset")).to_be_hidden()

@@ -114,6 +114,7 @@ def test_a_file_becomes_a_report_that_a_stranger_continues(visit, tmp_path):
     expect(field(reader, "Prediction")).to_contain_text(f"output {output:.3f}")
     reader.get_by_role("link", name="Continue from here").click()
     expect(epoch(reader)).to_have_text("30")
+    expect(button(reader, "Save as a dataset")).to_be_visible()
 
     left_open = visit(address, beside=reader)
     expect(region(left_open, "Notes")).to_be_visible()
