@@ -22,16 +22,17 @@ def questions_in(model: Model, source: Source) -> Questions:
     if not isinstance(source, Table):
         part, notes = source.items_for(preparation)
         return Questions(part, tuple(notes))
-    raw, notes = raw_rows(preparation, source)
-    table = source.reading(source.options_for(preparation))
+    table, why_unscored = source.reading(source.options_for(preparation)), []
     if find_name(preparation.target_column, table.names) is not None:
         try:
-            if len(part := source.items_for(preparation)[0]) == len(raw):
+            part, notes = source.items_for(preparation)
+            if len(part) == len(table):
                 return Questions(part, tuple(notes), table=table)
-            notes.append(f"There is no score, since some rows have no {preparation.target_column}.")
+            why_unscored.append(f"There is no score, since some rows have no {preparation.target_column}.")
         except InputError as refusal:
-            notes.append(f"There is no score. {refusal}")
-    return _unlabelled(model, raw, notes, table=table)
+            why_unscored.append(f"There is no score. {refusal}")
+    raw, notes = raw_rows(preparation, source)
+    return _unlabelled(model, raw, notes + why_unscored, table=table)
 
 
 def questions_in_pictures(model: Model, files: Mapping[str, bytes]) -> Questions:

@@ -1,36 +1,25 @@
 """The Predict tab: the model's answers for a part, a validation set or a second file."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from glassnet.data.bundled import BUNDLED, bundled
 from glassnet.data.dataset import Dataset
-from glassnet.data.preparation import Preparation
-from glassnet.data.tables import Table
-from glassnet.data.tables.plan import find_name
 from glassnet.errors import InputError
-from glassnet.experiment.model import PICTURE_SUFFIXES, Model
+from glassnet.experiment.model import Model
 from glassnet.experiment.score import amount, baseline
-from glassnet.insight.answer_files import answers_csv, questions_in, questions_in_pictures
-from glassnet.insight.answers import Answers, Questions
+from glassnet.insight.answer_files import answers_csv
+from glassnet.insight.answers import Answers
 from glassnet.service.live.view import Probe
-from glassnet.service.reading import read_uploads
 from glassnet.web.components.control import choice
 from glassnet.web.components.upload import Upload
-from glassnet.web.feeds.progress import PARTS
-from glassnet.web.lab.arrival import source_named
 from glassnet.web.lab.lab import Lab
+from glassnet.web.lab.panels.predict_offers import FILE, Offer, offer_of_files, offers_for
 from glassnet.web.lab.panels.predict_view import AnswersView
 from glassnet.web.transfers import Files, send_file
 from glassnet.web.widgets import box, button, counted, text
-
-FILE = "the file"  # a key that no part, bundled name or stored id can be
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +43,10 @@ class Predicting:
     def __init__(self, lab: Lab) -> None:
         self.lab = lab
         self.view = AnswersView(lab, self._try_item)
-        self.offered: dict[str, str] = {}  # key -> title
+        self.offered: dict[str, Offer] = {}
         self.offered_for: object = None
         self.key = ""  # which of them is on show
-        self.file: tuple[str, Callable[[Model], Questions]] | None = None
+        self.file: Offer | None = None
         self.result: Result | None = None
         self.problem = ""
         self.updates = 0  # how often the visitor has asked for one during training
@@ -66,7 +55,7 @@ class Predicting:
         lab, bench = self.lab, self.lab.bench
         with box("stack predict") as panel:
             with box("line"):
-                lab.section(lambda: self.offered, self._chooser)
+                lab.section(self._titles, self._chooser)
                 verdict = text("", "grow verdict-line", role="status", aria_label="Score")
                 help = "A table with the same columns in any order, a JSON file, or pictures."
                 upload = Upload("Predict a file", self._read_files, help=help, multiple=True)
@@ -91,10 +80,13 @@ class Predicting:
         self.lab.bench.try_input(probe)
         self.lab.client.run_javascript('glassnet.reveal(".part.result")')
 
+    def _titles(self) -> dict[str, str]:
+        return {key: offer.title for key, offer in self.offered.items()}
+
     def _chooser(self) -> None:
         choice(
             "Predict on",
-            self.offered,
+            self._titles(),
             lambda: self.key,
             partial(setattr, self.lab, "predicting"),
             help="Items that it never trained on show how well it has really learnt.",
@@ -124,18 +116,10 @@ class Predicting:
             send_file(self.lab, "predictions.csv", content.encode("utf-8-sig"))
 
     def _read_files(self, files: Files) -> None:
-        ask: Callable[[Model], Questions]
-        trained_on = self.lab.data.source
-        encoding = trained_on.origin.encoding if isinstance(trained_on, Table) else None
-        if all(name.lower().endswith(PICTURE_SUFFIXES) for name in files):
-            ask = partial(questions_in_pictures, files=files)
-        elif len(sources := read_uploads(files, encoding)) == 1:
-            ask = partial(questions_in, source=sources[0])
-        else:
-            raise InputError(f"These are {len(sources)} datasets. Choose one, or several pictures.")
-        ask(self.lab.bench.view.model)  # a file that does not fit is refused here, beside the button
-        self.file = (next(iter(files)) if len(files) == 1 else counted(len(files), "file"), ask)
-        self.lab.predicting = FILE
+        view = self.lab.bench.view
+        file = offer_of_files(files, view.data.source)
+        file.questions(view.model)  # a file that does not fit is refused here, beside the button
+        self.file, self.lab.predicting = file, FILE
 
     # Keeping up with the weights
 
@@ -162,48 +146,16 @@ class Predicting:
             model = replace(experiment.model, network=experiment.network.copy())
         old, file = self.result, self.file
         if self.offered_for != (data, file):
-            old, self.offered, self.offered_for = None, self._offers(data, model), (data, file)
+            old, self.offered, self.offered_for = None, offers_for(self.lab, data, model, file), (data, file)
         self.key = key = self.lab.predicting if self.lab.predicting in self.offered else _usual_part(data)
         if old and old.key == key:
             if old.epoch == epoch and _same_network(old.model, model):
                 return old
             questions = old.answers.questions
         else:
-            questions = self._questions(key, data, model)
+            questions = self.offered[key].questions(model)
         answers = Answers.of(model, questions)
         return Result(key, model, epoch, answers, _verdict(answers, data))
-
-    def _questions(self, key: str, data: Dataset, model: Model) -> Questions:
-        if key in data.parts:
-            return Questions.of_part(data, key)
-        if key == FILE and self.file:
-            return self.file[1](model)
-        return questions_in(model, source_named(self.lab, key))
-
-    def _offers(self, data: Dataset, model: Model) -> dict[str, str]:
-        """The parts, then the file and the other datasets that have the same shape."""
-        preparation = data.preparation
-        offered = {name: f"{PARTS[name][0]} part" for name in data.parts}
-        if self.file:
-            with suppress(InputError):
-                self.file[1](model)
-                offered[FILE] = self.file[0]
-        for name, entry in BUNDLED.items():
-            if entry.validation_only and preparation.kind == "grid":
-                with suppress(InputError):
-                    bundled(name).items_for(preparation)
-                    offered[name] = entry.title
-        for stored in self.lab.services.datasets.list(self.lab.token):
-            if _fits(stored.summary, preparation) and stored.hash != data.source.hash:
-                offered[stored.id] = stored.name
-        return offered
-
-
-def _fits(summary: dict[str, Any], preparation: Preparation) -> bool:
-    """Whether a stored dataset has the same shape, as far as its listing tells."""
-    if "columns" in summary:
-        return all(find_name(field.name, summary["columns"]) for field in preparation.fields[:20])
-    return summary.get("inputs") == len(preparation.fields) and summary["task"] == preparation.task
 
 
 def _usual_part(data: Dataset) -> str:
