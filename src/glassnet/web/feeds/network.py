@@ -19,11 +19,13 @@ MOST_UNFOLDED = 10
 MOST_SQUARES = 1024  # of a layer; the rest are not drawn
 MOST_PICTURES = 256
 MOST_WIRES, STRONGEST_WIRES = 256, 100  # a layer with more than the first shows only so many of its strongest
+MOST_SORTED = 5000  # of a layer with more wires, each neuron's strongest is enough to choose from
 
 
 def output_names(preparation: Preparation) -> list[str]:
+    """A neuron's value is the network's own, so its name says if the user's units differ."""
     if preparation.task == "regression":
-        return [target.name for target in preparation.targets]
+        return [t.name + ", scaled" * ((t.shift, t.scale) != (0, 1)) for t in preparation.targets]
     return list(preparation.class_names) if len(preparation.targets) > 1 else []
 
 
@@ -85,13 +87,10 @@ def wires(look: Look, ask: Ask) -> list[dict[str, Any]]:
             layers.append({"weights": weights, "unit": 1})
             continue
         drawn = weights[:MOST_SQUARES, :MOST_SQUARES]
-        sources = (
-            np.abs(drawn).argmax(axis=0) if drawn.size > 5000 else None
-        )  # each neuron's strongest is enough
-        candidates = (
-            np.arange(drawn.size) if sources is None else sources * drawn.shape[1] + np.arange(len(sources))
-        )
-        rows, columns = np.divmod(candidates, drawn.shape[1])
+        if drawn.size > MOST_SORTED:
+            rows, columns = np.abs(drawn).argmax(axis=0), np.arange(drawn.shape[1])
+        else:
+            rows, columns = np.divmod(np.arange(drawn.size), drawn.shape[1])
         chosen = np.argsort(np.abs(drawn[rows, columns]))[-STRONGEST_WIRES:]
         rows, columns = rows[chosen].astype(np.uint16), columns[chosen].astype(np.uint16)
         strongest = drawn[rows, columns]

@@ -26,17 +26,17 @@ def describe(preparation: Preparation, outputs: Array) -> str:
 
 def _bars(preparation: Preparation, outputs: Array) -> list[dict[str, Any]]:
     """A bar for each of the strongest classes. A single output is the second class's share."""
-    values = shares = np.nan_to_num(outputs[0])
+    values = np.nan_to_num(outputs[0])
     if len(values) == 1:
         low, high = preparation.label_values
         second = np.clip((values[0] - low) / (high - low), 0, 1)
-        values = shares = np.array([1 - second, second])
+        values = np.array([1 - second, second])
     strongest = np.sort(np.argsort(values)[-MOST_BARS:])
     return [
         {
             "name": preparation.class_names[i],
             "value": finite(values[i]),
-            "share": float(np.clip(shares[i], 0, 1)),
+            "share": float(np.clip(values[i], 0, 1)),
         }
         for i in strongest
     ]
@@ -49,6 +49,8 @@ def answer(look: Look, ask: Ask) -> dict[str, Any]:
         return {"verdict": "Blank", "detail": "Nothing stands out." if probe.stages else "Draw something."}
     outputs = view.network.predict(view.probe_inputs)
     details = [f"output {outputs[0, 0]:.3f}"] if preparation.class_names and outputs.shape[1] == 1 else []
+    if preparation.task == "regression":
+        details.append(", ".join(target.name for target in preparation.targets))
     if probe.targets is not None:
         details.append(f"{probe.title}, labelled {describe(preparation, probe.targets[None])}")
     answer: dict[str, Any] = {

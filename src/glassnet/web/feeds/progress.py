@@ -1,5 +1,6 @@
 """Feeds about how the run is going: the counter, scores, curves, timeline and status."""
 
+import math
 from bisect import bisect_left
 from dataclasses import asdict
 from functools import partial
@@ -12,13 +13,11 @@ from glassnet.data.preparation import Array
 from glassnet.experiment.history import History
 from glassnet.experiment.score import baseline
 from glassnet.insight.diagnosis import diagnose
+from glassnet.service.live.view import View
 from glassnet.web.feeds.registry import STILL, Ask, Look, feed, finite
 
-PARTS = {
-    "train": ("Training", "ink"),
-    "validation": ("Validation", "accent"),
-    "test": ("Test", 3),
-}  # title, colour
+# Each part's title and colour.
+PARTS = {"train": ("Training", "ink"), "validation": ("Validation", "accent"), "test": ("Test", 3)}
 FRESH_PASS_WORK = 20_000_000  # while playing, larger runs show their last epoch's figures instead
 
 
@@ -35,21 +34,34 @@ def clock(look: Look, ask: Ask) -> dict[str, Any]:
 def scores(look: Look, ask: Ask) -> dict[str, Any]:
     view, rows = look.view, []
     classes = view.data.preparation.task == "classification"
-    series = (
-        view.trainer.history.series() if look.detail is not STILL and look.work > FRESH_PASS_WORK else None
-    )
+    work = view.network.n_parameters * sum(map(len, view.data.parts.values()))
     for name, part in view.data.parts.items():
-        loss: float | None
-        if series is None:
+        if look.detail is STILL or work <= FRESH_PASS_WORK:
             score = view.model.score(part)
             loss, measure = score.loss, score.accuracy if classes else score.r2
         else:
-            loss, measure = (series[f"{name}_{kind}"][-1:].sum() or None for kind in ("loss", "accuracy"))
+            loss, measure = _last_epoch(view, name)
         written = "–" if finite(measure) is None else format(measure, ".1%" if classes else ".3f")
         rows.append({"name": PARTS[name][0], "loss": finite(loss), "score": written})
     if view.data.preparation.kind == "table":
         rows.append(view.once_for_data("baseline", lambda: _baseline_row(view.data)))
     return {"rows": rows, "measure": "Accuracy" if classes else "R²"}
+
+
+def _last_epoch(view: View, name: str) -> tuple[float, float]:
+    """A part's loss, and its accuracy or R², from the history alone. NaN stands for unknown.
+
+    A squared loss gives R² = 1 - loss / (the loss of always answering the part's mean), over all outputs together.
+    """
+    series = view.trainer.history.series()
+    if not len(series["epoch"]):
+        return math.nan, math.nan
+    loss = series[f"{name}_loss"][-1]
+    if view.data.preparation.task == "classification":
+        return loss, series[f"{name}_accuracy"][-1]
+    variances = view.once_for_data(("variances", name), lambda: view.data.parts[name].targets.var(axis=0))
+    guessing = {"mse": variances.mean(), "half-sse": variances.sum() / 2}.get(view.setup.settings.loss)
+    return loss, 1 - loss / guessing if guessing else math.nan
 
 
 def _baseline_row(data: Dataset) -> dict[str, Any]:
@@ -105,7 +117,7 @@ def curves(look: Look, ask: Ask) -> dict[str, Any]:
 def _why_no_curves(look: Look) -> str:
     if look.bench.experiment.stopped == "diverged":
         return "It stopped within its first epoch, so there is no curve."
-    if look.bench.playing or look.view.trainer.steps:
+    if look.bench.playing or look.view.trainer.steps or "play" in look.bench.desk.hidden:
         return "The curves begin when the first epoch ends."
     return "Press Play, and the curves appear here."
 
@@ -125,15 +137,17 @@ def timeline(look: Look, ask: Ask) -> dict[str, Any]:
     }
 
 
-def status_text(look: Look) -> str:
+def _status_text(look: Look) -> str:
     """What the run is doing, or why it stopped."""
     bench, setup, trainer = look.bench, look.view.setup, look.view.trainer
     if bench.playing:
         return "Training…"
-    ready = "" if "play" in bench.desk.hidden else "Ready. Press Play to train."
+    can_play = "play" not in bench.desk.hidden
+    ready = "Ready. Press Play to train." if can_play else ""
+    more = f" Play trains {setup.epochs or 0:,} more." if can_play else ""
     idle = "Paused." if trainer.epoch or trainer.steps else ready
     return bench.message or {
-        "epochs": f"Stopped at the maximum of epochs. Play trains {setup.epochs or 0:,} more.",
+        "epochs": f"Stopped at the maximum of epochs.{more}",
         "min-error": f"Stopped: an epoch's loss fell below the minimum error of {setup.settings.min_error:g}.",
         "no-improvement": f"Stopped: validation no longer improved. The best epoch, {trainer.epoch}, is kept.",
         "converged": "Stopped: the weights no longer change, so every item is right.",
@@ -145,7 +159,7 @@ def status_text(look: Look) -> str:
 def status(look: Look, ask: Ask) -> dict[str, Any]:
     view, bench = look.view, look.bench
     if bench.warning or bench.experiment.stopped == "diverged":
-        return {"text": bench.warning or status_text(look), "failed": True}
+        return {"text": bench.warning or _status_text(look), "failed": True}
     series = view.trainer.history.series()
     so_far = {name: values[series["epoch"] <= view.trainer.epoch] for name, values in series.items()}
     finding = (
@@ -154,6 +168,6 @@ def status(look: Look, ask: Ask) -> dict[str, Any]:
         else None
     )
     return {
-        "text": "" if finding and bench.playing else status_text(look),
+        "text": "" if finding and bench.playing else _status_text(look),
         "finding": finding and asdict(finding),
     }
