@@ -16,7 +16,7 @@ from glassnet.service.names import matches
 from glassnet.web.components.control import entry
 from glassnet.web.components.drawing import Thumbnails
 from glassnet.web.data.importing import Edit, ways_in
-from glassnet.web.lab.data_chooser import as_dots, dots_of
+from glassnet.web.lab.data_dots import as_dots, dots_of
 from glassnet.web.page import Page
 from glassnet.web.widgets import box, counted, text
 

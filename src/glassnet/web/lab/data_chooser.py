@@ -2,71 +2,29 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import groupby
-from typing import Any
 
-import numpy as np
 from nicegui import ui
 
-from glassnet.data.bundled import BUNDLED, bundled
+from glassnet.data.bundled import BUNDLED
 from glassnet.data.dataset import Dataset
 from glassnet.data.downloads import download, is_downloaded
-from glassnet.data.editing import viewable
 from glassnet.errors import InputError
 from glassnet.experiment.defaults import default_setup, lab_setup
-from glassnet.insight.fields import Window, levels, plane_inputs
 from glassnet.service.live import edits
 from glassnet.web.components.drawing import Thumbnails
 from glassnet.web.components.modal import Modal
-from glassnet.web.feeds.plane import marked_points
 from glassnet.web.lab.arrival import source_named
+from glassnet.web.lab.data_dots import dots_of
 from glassnet.web.lab.lab import Lab
 from glassnet.web.widgets import box, button, link, text
 
-DOTS = 250
 REGRESSION = ("reg-plane", "reg-gauss", "wave", "parabola", "steps")
 
 
 def title_of(data: Dataset) -> str:
     return BUNDLED[data.name].title if data.source.bundled and data.name in BUNDLED else data.name
-
-
-@cache
-def dots_of(name: str) -> dict[str, Any]:
-    return as_dots(viewable(bundled(name)))
-
-
-def as_dots(data: Dataset) -> dict[str, Any]:
-    """Dots on a 100 x 100 square: the data's points, one of its pictures, or two of its columns."""
-    preparation, train = data.preparation, data.train
-    if plane_inputs(preparation):
-        dots = {key: values[:DOTS] for key, values in marked_points(data, Window.around(data), False).items()}
-        dots.setdefault("levels", np.full(DOTS, 127))
-        size = (
-            0.16
-            if len(train) < 10
-            else 0.1
-            if "classes" not in dots and len(preparation.fields) == 2
-            else 0.045
-        )
-    elif preparation.matrix:
-        picture, side = (
-            train.raw[len(train) * 2 // 3].reshape(preparation.matrix),
-            max(preparation.matrix) + 1,
-        )
-        rows, columns = np.nonzero(picture > 0.2)
-        centred = np.column_stack([columns - (picture.shape[1] - 1) / 2, (picture.shape[0] - 1) / 2 - rows])
-        dots, size = {"places": 0.5 + centred / side, "levels": levels(picture[rows, columns])}, 1 / side
-    else:
-        numbers = [i for i, field in enumerate(preparation.fields) if not field.categories][:2]
-        fallback = np.column_stack([train.inputs[:DOTS, -1], train.targets[:DOTS, 0]])
-        columns = np.nan_to_num(fallback if len(numbers) < 2 else train.raw[:DOTS, numbers], nan=0)
-        places = 0.1 + 0.8 * columns.argsort(axis=0).argsort(axis=0) / len(columns)
-        classes = preparation.class_names and {"classes": preparation.classify(train.targets[:DOTS])}
-        dots, size = {"places": places, **(classes or {"levels": levels(train.targets[:DOTS, 0])})}, 0.045
-    dots["places"] = (100 * dots["places"]).round().astype(int)
-    return {key: values.ravel().tolist() for key, values in dots.items()} | {"size": size}
 
 
 def thumbnails(

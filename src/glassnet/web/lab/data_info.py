@@ -17,17 +17,15 @@ from glassnet.web.feeds.prediction import describe
 from glassnet.web.feeds.progress import PARTS
 from glassnet.web.lab.data_chooser import title_of
 from glassnet.web.lab.lab import Lab
-from glassnet.web.widgets import box, button, table, text
+from glassnet.web.widgets import box, button, counted, table, text
 
 SAMPLE_ROWS, SAMPLE_PICTURES, MOST_COLUMNS = 6, 12, 30
 
 
 def summary_line(data: Dataset) -> str:
     classes = len(data.preparation.class_names)
-    answers = (
-        f"{classes} classes" if classes else f"{data.n_outputs} value{'s' * (data.n_outputs > 1)} to predict"
-    )
-    return f"{len(data.train):,} training items, {data.n_inputs} input{'s' * (data.n_inputs > 1)}, {answers}"
+    answers = f"{classes} classes" if classes else f"{counted(data.n_outputs, 'value')} to predict"
+    return f"{counted(len(data.train), 'training item')}, {counted(data.n_inputs, 'input')}, {answers}"
 
 
 def raw_text(field: Field, value: float) -> str:
@@ -88,10 +86,7 @@ def data_info(lab: Lab) -> None:
 
     with Modal(title_of(data), wide=True) as dialog:
         text(data.about.description)
-        text(
-            f"{summary_line(data)}, {data.n_outputs} output{'s' * (data.n_outputs > 1)}.",
-            "soft",
-        )
+        text(f"{summary_line(data)}, {counted(data.n_outputs, 'output')}.", "soft")
         for note in data.notes:
             text(note, "note small")
         item_counts(data)

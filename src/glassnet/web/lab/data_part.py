@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
 
 from nicegui.element import Element
 
@@ -13,7 +12,7 @@ from glassnet.service.live.snapshots import shape_of
 from glassnet.web.components.control import slider, switch
 from glassnet.web.lab.data_chooser import choose_dataset, data_chooser, thumbnails, title_of
 from glassnet.web.lab.data_info import data_info, summary_line
-from glassnet.web.lab.data_settings import data_settings
+from glassnet.web.lab.data_settings import data_option, data_settings
 from glassnet.web.lab.lab import Lab
 from glassnet.web.lab.save_data import save_data_button
 from glassnet.web.widgets import box, button, text
@@ -32,6 +31,7 @@ AT_HAND = (
     "dice",
     "mnist",
 )
+SHARES = tuple(tenths / 10 for tenths in range(1, 10))
 SIZES = (20, 50, 100, 200, 500, 1000, 2000, 4000, 8000)
 
 
@@ -79,9 +79,7 @@ def _offer(lab: Lab) -> None:
 
     with box("note good offer", role="group", aria_label="Preset"):
         text(
-            f"This data has a preset: a {shape} network, with settings."
-            if preset
-            else f"A {shape} network suits this data.",
+            f"This data's preset is a {shape} network." if preset else f"A {shape} network suits this data.",
             "small",
         )
         with box("line"):
@@ -93,62 +91,39 @@ def _offer(lab: Lab) -> None:
 
 def _options(lab: Lab) -> None:
     adjustable = lab.data.source.adjustable
-
-    def option(name: str, label: str, usual: Iterable[float], form: str, help: str) -> Element:
-        stops = set(usual)
-
-        def get() -> Any:
-            return getattr(lab.data.options, name)
-
-        def count_stops() -> int:
-            stops.add(get())  # a link can bring a value between them
-            return len(stops)
-
-        put: Any = lambda value: edits.set_options(lab.bench, **{name: value})  # noqa: E731
-        return lab.section(count_stops, lambda: slider(label, stops, form, get, put, help=help))
-
-    if "noise" not in adjustable:
+    if "noise" in adjustable:
+        help = "How far the points stray from their shape."
+        lab.optional("noise", _slider(lab, "noise", "Noise", range(0, 55, 5), "{:g}", help))
+        help = "The share of the points that it trains on. The rest are held out, for validation and test."
+        lab.optional("split", _slider(lab, "train_share", "Training share", SHARES, "{:.0%}", help))
+    if "classes" in adjustable:
+        help = "One output neuron for each."
+        lab.optional("classes", _slider(lab, "classes", "Classes", range(2, 9), "{}", help))
+    if "equal_pairs" in adjustable:
+        help = "Fewer pairs outline the border less well."
+        lab.optional("size", _slider(lab, "size", "Training pairs", SIZES, "{:,}", help))
+        help = "Random pairs are never equal, so the network never meets that case."
+        lab.optional("remedies", switch("Add pairs with a = b", *data_option(lab, "equal_pairs"), help=help))
+        help = "Shrink each test pair into the range that the network trained on."
+        lab.optional(
+            "remedies", switch("Rescale the test pairs", *data_option(lab, "rescale_test"), help=help)
+        )
+    if "size" in adjustable:
+        anew = lab.doing(lambda: edits.set_options(lab.bench, seed=edits.new_seed()))
+        help = "Draw new random points."
+        lab.optional("regenerate", button("Regenerate", anew, "quiet", icon="shuffle", help=help))
+    else:
         summary = text("", "soft small")
         lab.watch(lambda: summary_line(lab.data), summary.set_text, summary)
-    if "noise" in adjustable:
-        lab.optional(
-            "noise",
-            option("noise", "Noise", range(0, 55, 5), "{:g}", "How far the points stray from their shape."),
-        )
-        help = "The share of the points that it trains on. The rest are held out, for validation and test."
-        lab.optional(
-            "split", option("train_share", "Training share", [n / 10 for n in range(1, 10)], "{:.0%}", help)
-        )
-    if "classes" in adjustable:
-        lab.optional(
-            "classes", option("classes", "Classes", range(2, 9), "{}", "One output neuron for each.")
-        )
-    if "equal_pairs" in adjustable:
-        lab.optional(
-            "size",
-            option("size", "Training pairs", SIZES, "{:,}", "Fewer pairs outline the border less well."),
-        )
-        for name, label, help in (
-            (
-                "equal_pairs",
-                "Add pairs with a = b",
-                "Random pairs are never equal, so the network never meets that case.",
-            ),
-            (
-                "rescale_test",
-                "Rescale the test pairs",
-                "Shrink each test pair into the range that the network trained on.",
-            ),
-        ):
-            put = partial(lambda name, on: edits.set_options(lab.bench, **{name: on}), name)
-            lab.optional(
-                "remedies",
-                switch(label, partial(lambda name: getattr(lab.data.options, name), name), put, help=help),
-            )
-    if "size" in adjustable:
-        anew = lambda: lab.do(edits.set_options, lab.bench, seed=edits.new_seed())  # noqa: E731
-        lab.optional(
-            "regenerate", button("Regenerate", anew, "quiet", icon="shuffle", help="Draw new random points.")
-        )
-    else:
         text(lab.data.about.description, "small description")
+
+
+def _slider(lab: Lab, name: str, label: str, usual: Iterable[float], form: str, help: str) -> Element:
+    get, put = data_option(lab, name)
+    stops = set(usual)
+
+    def count_stops() -> int:
+        stops.add(get())  # a link can bring a value between them
+        return len(stops)
+
+    return lab.section(count_stops, lambda: slider(label, stops, form, get, put, help=help))

@@ -1,6 +1,7 @@
 """The rarer choices about the data: its split and size, its preparation, and a validation set."""
 
 import asyncio
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -24,6 +25,13 @@ SCALINGS = {
     "shifts": "Typed shifts",
 }
 PREVIEW_ROWS = 4
+
+
+def data_option(lab: Lab, name: str) -> tuple[Callable[[], Any], Callable[[Any], object]]:
+    """A control's `get` and `put` for one of the data's options."""
+    return lambda: getattr(lab.data.options, name), lambda value: edits.set_options(
+        lab.bench, **{name: value}
+    )
 
 
 async def data_settings(lab: Lab) -> None:
@@ -61,13 +69,7 @@ def _split(lab: Lab, adjustable: frozenset[str]) -> None:
 
     def option(name: str, label: str, help: str) -> None:
         if name in adjustable:
-            number(
-                label,
-                lambda: getattr(lab.data.options, name),
-                lambda v: put(**{name: v}),
-                whole=True,
-                help=help,
-            )
+            number(label, *data_option(lab, name), whole=True, help=help)
 
     def end(side: int, label: str) -> None:
         def move(value: int | None) -> None:

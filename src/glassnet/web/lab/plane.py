@@ -99,7 +99,7 @@ def _switches(lab: Lab) -> None:
         if lab.bench.view.chosen_probe is None:
             first = Probe(lab.data.train.raw[0])
             help = "Type an input, or just click the map."
-            lab.optional("try", button("Try", lab.doing(lab.bench.try_input, first), "quiet chip", help=help))
+            lab.optional("try", button("Try", lab.doing(lab.bench.try_input, first), "chip", help=help))
     if lab.bench.view.chosen_probe is not None:
         with box("tried"):
             form_fields(lab)

@@ -8,33 +8,11 @@ from glassnet.web.widgets import box, button
 
 
 def toolbar(lab: Lab) -> None:
-    bench = lab.bench
     with box("card toolbar", "section", aria_label="Training"):
         with box("transport"):
-            with lab.optional("reset", box("split")):
-                again = "Start again from the same first weights. This run is kept under Runs."
-                button("Reset", lab.doing(edits.reset, bench), "quiet", icon="reset", help=again)
-                anew = lambda: lab.do(edits.reset, bench, edits.new_seed())  # noqa: E731
-                button(
-                    "New weights",
-                    anew,
-                    "quiet",
-                    icon="shuffle",
-                    bare=True,
-                    help="Start again from new random weights.",
-                )
+            _reset(lab)
             _play(lab)
-            with lab.optional("step", box("split")):
-                button("Step", lab.doing(bench.step), "quiet", icon="step", help="Train for one epoch.")
-                one = "Train on one batch: a single update of the weights."
-                button(
-                    "One batch",
-                    lab.doing(bench.step, one_batch=True),
-                    "quiet",
-                    icon="right",
-                    bare=True,
-                    help=one,
-                )
+            _step(lab)
         Counter()
         with box("settings"):
             settings.pace(lab)
@@ -50,6 +28,23 @@ def toolbar(lab: Lab) -> None:
                 help="Penalties, stopping, first weights and more.",
             )
             lab.optional("settings", more)
+
+
+def _reset(lab: Lab) -> None:
+    with lab.optional("reset", box("split")):
+        help = "Start again from the same first weights. This run is kept under Runs."
+        button("Reset", lab.doing(edits.reset, lab.bench), "quiet", icon="reset", help=help)
+        anew = lab.doing(lambda: edits.reset(lab.bench, edits.new_seed()))
+        help = "Start again from new random weights."
+        button("New weights", anew, "quiet", icon="shuffle", bare=True, help=help)
+
+
+def _step(lab: Lab) -> None:
+    with lab.optional("step", box("split")):
+        button("Step", lab.doing(lab.bench.step), "quiet", icon="step", help="Train for one epoch.")
+        one_batch = lab.doing(lab.bench.step, one_batch=True)
+        help = "Train on one batch: a single update of the weights."
+        button("One batch", one_batch, "quiet", icon="right", bare=True, help=help)
 
 
 def _play(lab: Lab) -> None:

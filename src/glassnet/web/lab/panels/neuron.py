@@ -17,7 +17,7 @@ from glassnet.web.components.inside import DividingLine, NeuronSum, TruthTable
 from glassnet.web.feeds.neuron import MOST_INPUTS, input_plane
 from glassnet.web.lab.by_hand_form import form_fields
 from glassnet.web.lab.lab import Lab
-from glassnet.web.lab.network_part import activation_controls
+from glassnet.web.lab.layer_editor import activation_controls
 from glassnet.web.lab.panels.neuron_rule import perceptron_rule
 from glassnet.web.lab.panels.weight_menu import chosen_weight, layer_titles
 from glassnet.web.widgets import box, button, text
