@@ -65,6 +65,24 @@ def test_a_first_visit_trains_the_circle_without_scrolling_or_asking_other_hosts
     expect(page.get_by_text("Previous run")).to_be_visible()
 
 
+def test_a_small_laptop_needs_no_scrolling_and_no_name_is_cut_off(visit):
+    page = visit("/#data=penguins", size=(1280, 650))
+    expect(score(page, "Guessing")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollHeight") == 650
+    for size in ((1920, 940), (1366, 657)):
+        before = drawn(page, "network")
+        page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+        until_redrawn(page, "network", before)
+        assert not network(page).evaluate(
+            """(canvas) => [0, canvas.width - 1].some((x) => {
+                const edge = new OffscreenCanvas(1, canvas.height).getContext("2d");
+                edge.drawImage(canvas, -x, 0);
+                return edge.getImageData(0, 0, 1, canvas.height).data.some(Boolean);
+            })"""
+        )
+        assert page.evaluate("document.documentElement.scrollHeight") == size[1]
+
+
 def test_a_run_belongs_to_its_tab_and_its_address_shares_only_the_setup(visit):
     page = visit()
     press(page, "Add a neuron to Hidden layer 1")

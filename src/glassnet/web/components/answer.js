@@ -15,9 +15,11 @@ export default defineComponent({
         <figcaption class="soft small">As the network sees it</figcaption>
       </figure>
       <p><b class="verdict">{{ answer.verdict }}</b> <span class="soft small">{{ answer.detail }}</span></p>
-      <div v-if="!compact" v-for="bar in answer.bars" class="bar small number">
-        <span>{{ bar.name }}</span><i><i :style="{ width: 100 * bar.share + '%' }"></i></i>
-        <span>{{ answer.probabilities ? (100 * bar.value).toFixed(1) + "%" : brief(bar.value, 3) }}</span>
+      <div v-if="!compact && answer.bars" class="bars small number">
+        <div v-for="bar in answer.bars" class="bar">
+          <span>{{ bar.name }}</span><i><i :style="{ width: 100 * bar.share + '%' }"></i></i>
+          <span>{{ answer.probabilities ? (100 * bar.value).toFixed(1) + "%" : brief(bar.value, 3) }}</span>
+        </div>
       </div>
       <p v-for="note in answer.notes" class="note warn small">{{ note }}</p>
     </div>`,

@@ -24,7 +24,7 @@ function annotate(chart, plot) {
     pen.lineTo(left, bbox.top + bbox.height);
     pen.stroke();
     pen.textAlign = flipped ? "right" : "left";
-    pen.fillText(label, left + (flipped ? -4 : 4) * unit, bbox.top + row * 14 * unit);
+    pen.fillText(label, left + (flipped ? -4 : 4) * unit, bbox.top + row * palette().lineHeight * unit);
   }
   for (const { x, y, colour, radius } of plot.dots ?? []) {
     pen.fillStyle = colourOf(colour ?? "accent");
@@ -37,7 +37,7 @@ function annotate(chart, plot) {
 
 /** @param {any} plot @param {number} width @param {number} height @param {object} hooks */
 function options(plot, width, height, hooks) {
-  const { font, soft, line } = palette();
+  const { font, lineHeight, soft, line } = palette();
   const values = (/** @type {unknown} */ _, /** @type {number[]} */ ticks) =>
     ticks.map((tick) => (tick === null ? "" : plot.percent ? `${brief(100 * tick, 3)}%` : brief(tick, 3)));
   const axis = {
@@ -47,7 +47,7 @@ function options(plot, width, height, hooks) {
     ticks: { show: false },
     gap: 3,
     labelFont: font,
-    labelSize: 16,
+    labelSize: lineHeight + 3,
   };
   const whole = plot.whole
     ? { incrs: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9].flatMap((e) => [1, 2, 5].map((m) => m * 10 ** e)) }
@@ -61,11 +61,11 @@ function options(plot, width, height, hooks) {
     cursor: { y: false, points: { show: false }, drag: { x: false } },
     scales: { x: { time: false }, y: plot.log ? { distr: 3 } : {} },
     axes: [
-      { ...axis, ...whole, size: 20, label: plot.x_label },
+      { ...axis, ...whole, size: 1.5 * lineHeight, label: plot.x_label },
       {
         ...axis,
         values,
-        size: 50,
+        size: 3.9 * lineHeight,
         space: 24,
         label: plot.y_label,
         grid: { ...axis.grid, ...(plot.log && { filter: decades }) },
@@ -78,7 +78,12 @@ function options(plot, width, height, hooks) {
         width: s.points ? 0 : 2,
         dash: s.dashed ? [5, 4] : [],
         spanGaps: true,
-        points: { ...(s.points && { show: true }), size: 5, space: 200, fill: colourOf(s.colour) },
+        points: {
+          ...((s.points || s.dashed) && { show: Boolean(s.points) }),
+          size: 5,
+          space: 200,
+          fill: colourOf(s.colour),
+        },
       })),
     ],
   };

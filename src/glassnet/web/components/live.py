@@ -30,8 +30,9 @@ class Timeline(Element, component="timeline.js"):
 class NetworkDrawing(Element, component="network.js"):
     """Props: `locked` (names of controls), `lit` (wires as [layer, from, to]).
 
-    Emits `neurons` (layer, step), `layer` (layer), `feature` (position), `select` (layer, from, to) and
-    `weight` (layer, from, to, value). A bias has from = -1.
+    Emits `neurons` (layer, step), `layer` (layer), `feature` (position) and `weight` (layer, from, to, value).
+    `select`, `wire` and `chain` name a weight (layer, from, to): its field has the focus, its wire was clicked, its
+    chain rule was asked for. A bias has from = -1.
     """
 
 

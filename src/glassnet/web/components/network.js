@@ -2,36 +2,21 @@
 
 import { computed, defineComponent, nextTick, onUnmounted, ref, shallowRef, watch } from "vue";
 import Inspector from "/static/js/inspector.js";
+import LayerHeads from "/static/js/layer_heads.js";
 import { useFeed } from "/static/js/live.js";
 import { drawNetwork } from "/static/js/network_drawing.js";
-import { MIN_PITCH, labelRoom, layOut, listWires, squareAt, wireAt } from "/static/js/network_layout.js";
+import { layOut, listWires, margins, squareAt, wireAt } from "/static/js/network_layout.js";
 import { brief } from "/static/js/palette.js";
 import { pointedNeuron } from "/static/js/pointing.js";
 import { arrowOf, clamp, placeOf, useLook, useSurface } from "/static/js/surface.js";
 
 /** @typedef {import("/static/js/network_drawing.js").Scene} Scene */
 
-const FEATURES_HELP = "What the network is told about each point. Click one to switch it on or off.";
-
 const template = `
   <div class="network">
     <div class="scroll-x"><div class="network-body" :style="sizing">
-      <div class="layer-heads">
-        <div v-for="(block, at) in blocks" :key="at" class="layer-head" :style="headPlace(block, at)">
-          <div v-if="at && at < blocks.length - 1 && allows('neurons')" class="stepper">
-            <button class="btn quiet bare icon-minus" :aria-label="'Remove a neuron from ' + columns[at].title"
-              :aria-disabled="columns[at].count === 1" @click="$emit('neurons', at - 1, -1)"></button>
-            <b>{{ columns[at].neurons }}</b>
-            <button class="btn quiet bare icon-plus" :aria-label="'Add a neuron to ' + columns[at].title"
-              @click="$emit('neurons', at - 1, 1)"></button>
-          </div>
-          <span v-else class="soft small" :data-help="columns[at].used && FEATURES_HELP">{{ columns[at].caption }}</span>
-          <button v-if="at && allows('activation')" class="btn chip" @click="$emit('layer', at - 1)"
-            :aria-label="columns[at].title + ': ' + columns[at].activation"
-            data-help="Change this layer's activation, size and bias.">{{ columns[at].activation }}</button>
-          <span v-else class="soft small">{{ columns[at].activation }}</span>
-        </div>
-      </div>
+      <LayerHeads :columns="columns" :blocks="blocks" :resizable="allows('neurons')" :editable="allows('activation')"
+        @neurons="(layer, step) => $emit('neurons', layer, step)" @layer="(layer) => $emit('layer', layer)" />
       <div ref="stage" class="surface" role="group" aria-label="Neurons. Arrow keys move, Enter opens or switches."
         @pointermove="hover" @pointerleave="leave" @click="click" @keydown="move" :class="{ pointing: hoveredWire }">
         <canvas ref="canvas" role="img" :aria-label="description" data-picture="network"></canvas>
@@ -41,7 +26,7 @@ const template = `
         <p v-if="tip" class="wire-tip small number" :style="tipPlace">{{ tip }}</p>
       </div>
     </div></div>
-    <Inspector v-if="opened && columns[opened[0]]?.count > opened[1]" :class="{ left: roomierLeft }"
+    <Inspector v-if="opened" :class="{ left: roomierLeft }"
       :layer="opened[0] - 1" :neuron="opened[1]" :from="opened[2]" :count="columns[opened[0]].count"
       :heading="titleOf(opened[0], opened[1])" @close="close" @move="moveOpened" @select="select"
       :with-maths="allows('maths')" @chain="(from) => $emit('chain', opened[0] - 1, from, opened[1])"
@@ -49,7 +34,7 @@ const template = `
   </div>`;
 
 export default defineComponent({
-  components: { Inspector },
+  components: { Inspector, LayerHeads },
   props: {
     locked: { type: Array, default: () => [] },
     lit: { type: /** @type {import("vue").PropType<number[][]>} */ (Array), default: () => [] },
@@ -64,10 +49,15 @@ export default defineComponent({
     const stage = ref();
     const room = shallowRef([0, 0]);
     const current = shallowRef([0, 0]); // [column, square]: where the keyboard is
-    const [pointed, opened, selectedWire, hoveredWire, tipPlace] = [0, 0, 0, 0, 0].map(() => shallowRef());
+    const pointed = shallowRef(); // [column, square]
+    const opened = shallowRef(); // [column, square, the incoming wire to start on]
+    const selectedWire = shallowRef(); // [layer, from, to]
+    const hoveredWire = shallowRef();
+    const tipPlace = shallowRef();
     const tip = ref("");
     const editing = ref(false);
     const allows = (/** @type {string} */ control) => !props.locked.includes(control);
+    const exists = (/** @type {number[] | null} */ place) => place && columns.value[place[0]]?.count > place[1];
     const blocks = computed(() =>
       columns.value.length && room.value[0] ? layOut(columns.value, room.value[0], room.value[1]) : [],
     );
@@ -91,9 +81,8 @@ export default defineComponent({
       () => ({ feed: "shape" }),
       (shape) => {
         columns.value = shape.columns;
-        if (!(shape.columns[current.value[0]]?.count > current.value[1])) current.value = [0, 0];
-        if (opened.value && !(shape.columns[opened.value[0]]?.count > opened.value[1]))
-          opened.value = selectedWire.value = null;
+        if (!exists(current.value)) current.value = [0, 0];
+        if (!exists(opened.value)) opened.value = selectedWire.value = null;
       },
     );
     for (const feed of /** @type {const} */ (["wires", "pictures", "lights"])) {
@@ -142,8 +131,9 @@ export default defineComponent({
     // An opened neuron stays on the map, until a weight is clicked or edited: then it is the result that matters.
     watch([pointed, opened, columns, editing], () => {
       const place = pointed.value ?? (editing.value ? null : opened.value);
-      const exists = place && columns.value[place[0]]?.count > place[1];
-      pointedNeuron.value = exists ? { neuron: [place[0] - 1, place[1]], title: titleOf(place[0], place[1]) } : null;
+      pointedNeuron.value = exists(place)
+        ? { neuron: [place[0] - 1, place[1]], title: titleOf(place[0], place[1]) }
+        : null;
     });
     onUnmounted(() => (pointedNeuron.value = null));
 
@@ -215,7 +205,6 @@ export default defineComponent({
       hover,
       click,
       move,
-      FEATURES_HELP,
       description: computed(
         () => `A network of ${columns.value.map((column) => column.used?.length ?? column.count).join(", ")} neurons`,
       ),
@@ -228,11 +217,8 @@ export default defineComponent({
       sizing: computed(() => ({
         "--columns": columns.value.length,
         "--rows": Math.max(4, ...columns.value.map((column) => (column.folded ? 6 : column.count))),
-        "--labels": `${columns.value.length && labelRoom(columns.value[0]) + labelRoom(columns.value[columns.value.length - 1])}px`,
-        "--pitch": `${MIN_PITCH}px`,
+        "--labels": `${columns.value.length && margins(columns.value).reduce((left, right) => left + right)}px`,
       })),
-      /** @param {Scene["blocks"][0]} block */
-      headPlace: (block) => ({ left: `${block.x + block.width / 2}px` }),
       /** @param {{at: number, index: number | null}} target */
       enter({ at, index }) {
         pointed.value = current.value = [at, index ?? (current.value[0] === at ? current.value[1] : 0)];

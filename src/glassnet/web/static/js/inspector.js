@@ -34,7 +34,7 @@ export default defineComponent({
         <table class="grid-table">
           <thead><tr><th>From</th><th>Value</th><th>× weight</th></tr></thead>
           <tbody>
-            <tr v-for="row in shown.rows" :key="row.from">
+            <tr v-for="row in shown.rows" :key="row.from" :class="{ bias: row.from < 0 }">
               <th scope="row">{{ row.name }}</th>
               <td>{{ brief(row.value) }}</td>
               <td>

@@ -1,7 +1,7 @@
 /** Paints the network: wires first, then a live picture or a light in every neuron. */
 
 import { levelBitmap } from "./bitmaps.js";
-import { listWires, wireEnds } from "./network_layout.js";
+import { NAME_GAP, linesBeside, listWires, wireEnds } from "./network_layout.js";
 import { levelColour, palette } from "./palette.js";
 
 /**
@@ -102,7 +102,7 @@ function drawSquares(pen, { columns, blocks, pictures, lights }, at) {
     if (size > 8) outline(pen, square, folded || neuron < 0 ? palette().line : palette().soft, 1);
     if (picture && lit && !folded) {
       pen.beginPath();
-      pen.arc(x + size - 2, y + size - 2, 6, 0, 2 * Math.PI);
+      pen.arc(x + size - 4, y + size - 4, 6, 0, 2 * Math.PI);
       pen.fillStyle = levelColour(level);
       pen.fill();
       pen.stroke();
@@ -118,14 +118,17 @@ function drawNames(pen, { columns, blocks, lights }, at) {
   for (const [i, { x, y, size }] of blocks[at].squares.entries()) {
     const name = names?.[i] ?? "";
     const value = at && lights && !folded ? lights.outputs[i]?.toFixed(2) : "";
-    const short = name.length > 17 ? `${name.slice(0, 7)}…${name.slice(-9)}` : name;
-    const lines = name.length <= 2 ? [[short, value].filter(Boolean).join(": ")] : [short, value].filter(Boolean);
+    const lines = linesBeside(name, value);
     pen.fillStyle = used && !used.includes(i) ? palette().soft : palette().ink;
     pen.font = (at && lights?.winner === i ? "bold " : "") + palette().font;
     if (folded && name.length <= 2 && size > 12) pen.fillText(name, x + size / 2, y + size / 2 + 1);
     if (folded) continue;
     for (const [row, line] of lines.entries()) {
-      pen.fillText(line, at ? x + size + 7 : x - 6, y + size / 2 + 13 * (row - (lines.length - 1) / 2));
+      pen.fillText(
+        line,
+        at ? x + size + NAME_GAP : x - NAME_GAP,
+        y + size / 2 + palette().lineHeight * (row - (lines.length - 1) / 2),
+      );
     }
   }
 }

@@ -1,12 +1,13 @@
 /** Where each neuron of the drawing sits, and what lies under a pointer. */
 
-import { clamp } from "./surface.js";
+import { palette } from "./palette.js";
 
 /**
  * @typedef {object} Column as the feed "shape" describes it
  * @property {number} count how many squares are drawn
  * @property {number} neurons how many there are
  * @property {string} title
+ * @property {string} caption
  * @property {string} activation
  * @property {boolean} folded drawn as a block of tiles
  * @property {number | null} across tiles per row, where the data says
@@ -18,11 +19,29 @@ import { clamp } from "./surface.js";
  * @typedef {{weights: ArrayLike<number>, from?: ArrayLike<number>, to?: ArrayLike<number>, unit: number}} Wires
  */
 
-export const MIN_PITCH = 62;
+export const NAME_GAP = 7;
+const ruler = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
 
-/** The room that a column's names need beside it. @param {Column} column */
-export const labelRoom = (column) =>
-  column.names && !column.folded ? clamp(14 + 6.5 * Math.max(...column.names.map((name) => name.length)), 30, 120) : 4;
+/** A long name loses its middle, since names often differ only at one end. @param {string} name */
+const shortened = (name) => (name.length > 18 ? `${name.slice(0, 7)}…${name.slice(-9)}` : name);
+
+/** The lines of text beside a neuron. @param {string} name @param {string} value */
+export const linesBeside = (name = "", value = "") =>
+  (name.length <= 2 && name && value ? [`${name}: ${value}`] : [shortened(name), value]).filter(Boolean);
+
+/** The room that a column's names need beside it. An output also has a value, and is bold when it wins.
+ * @param {Column} column @param {boolean} isOutput */
+function labelRoom({ names, folded }, isOutput) {
+  ruler.font = (isOutput ? "bold " : "") + palette().font;
+  const lines = folded ? [] : (names ?? [""]).flatMap((name) => linesBeside(name, isOutput ? "-0.00" : ""));
+  return 4 + Math.max(0, ...lines.map((line) => NAME_GAP + ruler.measureText(line).width));
+}
+
+/** The room left and right of the neurons. The output's activation button needs some too. @param {Column[]} columns */
+export const margins = (columns) => [
+  labelRoom(columns[0], false),
+  Math.max(labelRoom(columns[columns.length - 1], true), 52),
+];
 
 /** @param {Column} column @param {number} room @param {number} height @param {number} pitch @returns {Block} */
 function block(column, room, height, pitch) {
@@ -43,8 +62,8 @@ function block(column, room, height, pitch) {
 
 /** @param {Column[]} columns @param {number} width @param {number} height @returns {Block[]} */
 export function layOut(columns, width, height) {
-  const left = labelRoom(columns[0]);
-  const free = width - left - Math.max(labelRoom(columns[columns.length - 1]), 52);
+  const [left, right] = margins(columns);
+  const free = width - left - right;
   const pitch = Math.min(64, height / Math.max(1, ...columns.map((column) => (column.folded ? 0 : column.count))));
   const blocks = columns.map((column) =>
     block(column, Math.min(170, (0.72 * free) / columns.length), height - 4, pitch),

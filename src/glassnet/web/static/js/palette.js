@@ -22,6 +22,7 @@ function read() {
     classChannels: classes.map(channels),
     accentChannels: channels(named("accent")),
     font: `${size * 0.82}px ${getComputedStyle(document.body).fontFamily}`,
+    lineHeight: size * 0.93,
     ink: named("ink"),
     soft: named("soft"),
     line: named("line"),
@@ -34,7 +35,7 @@ function read() {
 
 /** @type {ReturnType<typeof read> | undefined} */
 let current;
-addEventListener("theme", () => (current = undefined));
+for (const change of ["theme", "resize"]) addEventListener(change, () => (current = undefined)); // wide windows have larger type
 
 export const palette = () => (current ??= read());
 

@@ -20,6 +20,16 @@ export function clipTo(pen, { left, top, side }) {
   pen.clip();
 }
 
+/** An axis's name lies among the points, so it gets a rim.
+ * @param {CanvasRenderingContext2D} pen @param {string} name @param {number} x @param {number} y */
+function drawName(pen, name, x, y) {
+  pen.save();
+  Object.assign(pen, { fillStyle: palette().ink, strokeStyle: palette().card, lineWidth: 3, lineJoin: "round" });
+  pen.strokeText(name, x, y);
+  pen.fillText(name, x, y);
+  pen.restore();
+}
+
 /** @param {CanvasRenderingContext2D} pen @param {Frame} frame @param {{name: string, ticks: number[][]}[]} axes */
 export function drawAxes(pen, frame, [across, up]) {
   const { left, top, side } = frame;
@@ -33,10 +43,9 @@ export function drawAxes(pen, frame, [across, up]) {
     pen.fillText(brief(value, 3), pixelOf(frame, place, 0)[0], top + side + 11);
   pen.textAlign = "right";
   for (const [place, value] of up.ticks) pen.fillText(brief(value, 3), left - 4, pixelOf(frame, 0, place)[1], 28);
-  pen.fillStyle = palette().ink;
-  pen.fillText(across.name, left + side - 5, top + side - 10);
+  drawName(pen, across.name, left + side - 5, top + side - 10);
   pen.textAlign = "left";
-  pen.fillText(up.name, left + 5, top + 11);
+  drawName(pen, up.name, left + 5, top + 11);
 }
 
 /**
