@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from glassnet.engine.activations import ACTIVATIONS, Activation, activation_of
 from glassnet.engine.backprop import backward, compare, descend, forward
 from glassnet.engine.kernels.batches import gather
+from glassnet.engine.kernels.emit import LANES
 from glassnet.engine.kernels.layout import CHUNK, Descent, Items, Tally
 from glassnet.engine.kernels.matrix import Floats, address_of
 from glassnet.engine.kernels.rules import activate, multiply_by_slope
@@ -69,7 +70,7 @@ def trace(net: Network, inputs: ArrayLike, targets: ArrayLike, settings: Setting
 def activation_curve(activation: Activation, xs: ArrayLike) -> tuple[Floats, Floats]:
     """f(x) and f'(x), by the code that training uses."""
     sums = np.asarray(xs, np.float32)
-    holder = Network(1, [Layer(8)])
+    holder = Network(1, [Layer(LANES)])  # whose rows have no padding
     workspace = Workspace(holder.shape, holder.padded)
     stage = workspace.stages[0]
     workspace.set_activation(stage, activation if activation.expression else ACTIVATIONS["sigmoid"])

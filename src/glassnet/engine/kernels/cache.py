@@ -10,17 +10,19 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from glassnet.engine.kernels.emit import LANES
+
 KEPT_SECONDS = 30 * 24 * 60 * 60  # since its last use
 DIGITS = 16
 
 
 @functools.cache
 def cache_folder() -> str:
-    """Named after all of the engine's source, because Numba notices edits to a kernel's own file only.
+    """Named after LANES and the engine's source, because Numba notices edits to a kernel's own file only.
 
     Empty if it cannot be written. Then every start compiles.
     """
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(bytes([LANES]))
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(path.read_bytes())
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("glassnet", appauthor=False)

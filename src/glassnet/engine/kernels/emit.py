@@ -1,20 +1,25 @@
 """Numbers that write machine code when you calculate with them.
 
-A `Vector` stands for eight float32 values. `a * b + c` on vectors computes nothing: it adds one instruction
+A `Vector` stands for LANES float32 values. `a * b + c` on vectors computes nothing: it adds one instruction
 to the function being compiled. So a rule written in plain Python becomes vector code, and a Python loop
 over a list of vectors becomes unrolled code. The vectors are LLVM's generic ones, which it fits to any CPU.
 """
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, Self
 
-from llvmlite import ir
+from llvmlite import binding, ir
 
-LANES = 8
+_CPU_FEATURES = os.environ.get("NUMBA_CPU_FEATURES", binding.get_host_cpu_features().flatten())
+LANES = 16 if "+avx512f" in _CPU_FEATURES else 8
+HALVINGS = tuple(
+    2**power for power in range(LANES.bit_length() - 1)
+)  # 1, 2, 4 and so on, up to half the lanes
 FLOAT_BYTES = 4
-FLOAT, INT, INT32, BYTE = ir.FloatType(), ir.IntType(64), ir.IntType(32), ir.IntType(8)
+FLOAT, INT, INT32 = ir.FloatType(), ir.IntType(64), ir.IntType(32)
 FLOATS, INTS = ir.VectorType(FLOAT, LANES), ir.VectorType(INT32, LANES)
 
 _builder: ContextVar[Any] = ContextVar("builder")
@@ -69,7 +74,7 @@ class Integer:
 
 
 class Vector:
-    """Eight float32 values. Comparing gives a vector of truths, for `where`."""
+    """LANES float32 values. Comparing gives a vector of truths, for `where`."""
 
     def __init__(self, value: Any) -> None:
         self.ir = value
@@ -91,7 +96,7 @@ class Vector:
         return type(self)(code().fneg(self.ir))
 
     def __abs__(self) -> Self:
-        return type(self)(call("llvm.fabs.v8f32", FLOATS, self.ir))
+        return type(self)(call(f"llvm.fabs.v{LANES}f32", FLOATS, self.ir))
 
     def __lt__(self, other: "Vector | float") -> "Vector":
         return Vector(code().fcmp_ordered("<", self.ir, self.of(other).ir))
@@ -132,7 +137,7 @@ def smaller(first: int, second: int) -> Any:
 
 
 def shuffle(first: Vector, second: Vector, lanes: Sequence[int]) -> Vector:
-    """Pick lanes: 0 to 7 from the first vector, 8 to 15 from the second."""
+    """Pick lanes by number, those of the second vector counting on from the first."""
     return Vector(code().shuffle_vector(first.ir, second.ir, INTS(list(lanes))))
 
 
@@ -153,8 +158,8 @@ def first_lanes(count: int) -> Vector:
 
 
 def as_bits(truths: Vector) -> Any:
-    """Eight truths as the low bits of an integer."""
-    return Integer(code().zext(code().bitcast(truths.ir, BYTE), INT))
+    """A vector of truths as the low bits of an integer."""
+    return Integer(code().zext(code().bitcast(truths.ir, ir.IntType(LANES)), INT))
 
 
 def pointer(address: int, index: int = 0, element: Any = FLOAT) -> Any:
@@ -164,7 +169,7 @@ def pointer(address: int, index: int = 0, element: Any = FLOAT) -> Any:
 
 
 def load(address: int, index: int) -> Vector:
-    """Eight floats from `index` on."""
+    """A vector of floats from `index` on."""
     return Vector(code().load(code().bitcast(pointer(address, index), FLOATS.as_pointer()), align=1))
 
 
@@ -176,7 +181,7 @@ def load_one(address: int, index: int) -> Vector:
 def load_some(address: int, index: int, count: int) -> Vector:
     """Up to `count` floats, then zeros. Memory past them is not touched."""
     source, wanted = pointer(address, index), first_lanes(count).ir
-    return Vector(call("llvm.masked.load.v8f32.p0", FLOATS, source, INT32(1), wanted, Vector.of(0).ir))
+    return Vector(call(f"llvm.masked.load.v{LANES}f32.p0", FLOATS, source, INT32(1), wanted, Vector.of(0).ir))
 
 
 def store(address: int, index: int, vector: Vector) -> None:

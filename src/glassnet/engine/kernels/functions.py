@@ -31,7 +31,7 @@ def sign(x: Vector) -> Vector:
 
 
 def sqrt(x: Vector) -> Vector:
-    return Vector(call("llvm.sqrt.v8f32", FLOATS, x.ir))
+    return Vector(call(f"llvm.sqrt.v{LANES}f32", FLOATS, x.ir))
 
 
 def _polynomial(x: Vector, function: Callable[[Any], Any], low: float, high: float, degree: int) -> Vector:

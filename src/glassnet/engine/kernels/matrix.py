@@ -33,9 +33,10 @@ class Matrix(Struct):
 
 def stride_for(columns: int) -> int:
     """Floats from one row to the next. Rows 1 kB apart would compete for the same few places in the cache."""
-    unit = LANES if columns <= 96 else 2 * LANES
+    line = CACHE_LINE // FLOAT_BYTES
+    unit = LANES if columns <= 96 else line
     padded = -(-columns // unit) * unit
-    return padded + 2 * LANES if padded % 256 == 0 else padded
+    return padded + line if padded % 256 == 0 else padded
 
 
 def allocate(count: int) -> Floats:
@@ -72,7 +73,7 @@ def write_integer(address: int, index: int, value: int) -> None:
 
 @emitted
 def copy(target: int, source: int, count: int) -> None:
-    """Copy floats in whole vectors: up to seven more than `count`."""
+    """Copy floats in whole vectors: a few more than `count`, unless that fills the last."""
     for i in loop(0, count, LANES):
         store(target, i, load(source, i))
 

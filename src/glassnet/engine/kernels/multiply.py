@@ -107,7 +107,7 @@ def _strip_width(vectors: int, widest: int) -> int:
 def _multiply_sparse(out: Matrix, a: Matrix, b: Matrix, start: Matrix, first: int, rows: int) -> None:
     words, left = words_for(b.rows), 0
     # Many rows take turns on a part of b that stays in the fastest cache. Few marks call for a larger part.
-    at_once = words if rows < 8 else 2 if a.density < 0.3 else 1
+    at_once = words if rows < 8 else 16 // LANES if a.density < 0.3 else 1
     while left < b.columns:
         width = _strip_width((b.columns - left + LANES - 1) // LANES, WIDEST if b.columns <= 96 else 8)
         near = 0

@@ -9,6 +9,7 @@ from glassnet.engine.kernels.compiler import emitted
 from glassnet.engine.kernels.emit import (
     FLOAT_BYTES,
     FLOATS,
+    HALVINGS,
     LANES,
     Variable,
     Vector,
@@ -60,7 +61,7 @@ class Row:
         for j in loop(0, self._columns, LANES):
             running.value = join(running.value, where(first_lanes(self._columns - j), value_at(j), neutral))
         result: Vector = running.value
-        for distance in (4, 2, 1):
+        for distance in reversed(HALVINGS):
             result = join(result, shuffle(result, result, [lane ^ distance for lane in range(LANES)]))
         return result
 

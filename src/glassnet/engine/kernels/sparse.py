@@ -66,7 +66,7 @@ def mark_nonzeros(matrix: Matrix) -> None:
 
 @emitted
 def _mark_columns(view: Matrix, word: int) -> None:
-    """Eight columns of the original at once, each lane collecting half a word."""
+    """A vector of the original's columns at once, each lane collecting half a word."""
     address, stride, marks = view.address, view.step, view.marks + word * view.marks_rows * 8
     for j in loop(0, view.rows, LANES):
         halves = []
@@ -77,8 +77,9 @@ def _mark_columns(view: Matrix, word: int) -> None:
                 doubled = code().add(bits.value.ir, bits.value.ir)
                 bits.value = Vector(code().add(doubled, code().zext(found.ir, INTS)))
             halves.append(Vector(code().bitcast(bits.value.ir, FLOATS)))
-        store(marks, 2 * j, shuffle(halves[0], halves[1], [0, 8, 1, 9, 2, 10, 3, 11]))
-        store(marks, 2 * j + LANES, shuffle(halves[0], halves[1], [4, 12, 5, 13, 6, 14, 7, 15]))
+        in_turns = [lane + half for lane in range(LANES) for half in (0, LANES)]
+        for start in (0, LANES):
+            store(marks, 2 * j + start, shuffle(halves[0], halves[1], in_turns[start : start + LANES]))
 
 
 @kernel

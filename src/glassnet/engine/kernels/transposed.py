@@ -1,10 +1,10 @@
 """Two ways to multiply by a transposed matrix: turn it round first, or take dot products with its rows.
 
-Both work in blocks of 8 x 8, so the matrix needs zero rows up to a multiple of 8.
+Both work in square blocks one vector wide, so the matrix needs zero rows up to a multiple of LANES.
 """
 
 from glassnet.engine.kernels.compiler import emitted, kernel
-from glassnet.engine.kernels.emit import LANES, Variable, Vector, load, loop, shuffle, store
+from glassnet.engine.kernels.emit import HALVINGS, LANES, Variable, Vector, load, loop, shuffle, store
 from glassnet.engine.kernels.matrix import Matrix
 
 
@@ -23,7 +23,7 @@ def _transpose(target: Matrix, source: Matrix) -> None:
     for i in loop(0, source.rows, LANES):
         for j in loop(0, columns, LANES):
             block = [load(start, (i + row) * stride + j) for row in range(LANES)]
-            for size in (1, 2, 4):
+            for size in HALVINGS:
                 for row in [row for row in range(LANES) if not row & size]:
                     block[row], block[row + size] = _swap_corners(block[row], block[row + size], size)
             for row, vector in enumerate(block):
@@ -47,7 +47,7 @@ def dot_rows(out: Matrix, a: Matrix, b: Matrix) -> None:
                 for row, total in enumerate(sums):
                     total.value += load(left, i * left_stride + k) * load(right, (j + row) * stride + k)
             parts = [total.value for total in sums]
-            for size in (1, 2, 4):  # add up each vector's lanes, into one lane for each
+            for size in HALVINGS:  # add up each vector's lanes, into one lane for each
                 pairs = [_swap_corners(parts[n], parts[n + 1], size) for n in range(0, len(parts), 2)]
                 parts = [first + second for first, second in pairs]
             store(to, i * to_stride + j, parts[0])
