@@ -39,6 +39,7 @@ class Page:
     def __init__(self, site: Site) -> None:
         self.site, self.services, self.client = site, site.services, context.client
         self.token = token_of(self.client.request)
+        self.user: str | None = self.client.request.state.user  # None for a guest
         self.has_unsaved: Callable[[], bool] = lambda: False  # whether a reload would lose work
         self._watchers: list[Watcher] = []
         self._turn = asyncio.Lock()

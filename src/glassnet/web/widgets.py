@@ -52,6 +52,14 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def notes_list(notes: Sequence[str]) -> None:
+    """What was guessed, filled or set aside in some data, if anything."""
+    if notes:
+        with box("note small data-notes", "ul", aria_label="Notes on the data"):
+            for note in notes:
+                text(note, tag="li")
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], label: str) -> Element:
     """A small, fixed table that scrolls sideways if it must."""
     with box("scroll-x", tabindex=0, role="group", aria_label=label) as frame, box("grid-table", "table"):

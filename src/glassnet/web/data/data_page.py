@@ -1,4 +1,4 @@
-"""The Data page put together. Its query may name a dataset to `view`, `edit` or `copy`; else it lists them all."""
+"""The Data page put together. Its query may name a dataset to `view`, `edit` or `copy`, or a `draft` of one."""
 
 import asyncio
 from collections.abc import Callable
@@ -15,6 +15,7 @@ from glassnet.web.data.details import details, open_dataset
 from glassnet.web.data.draft import Draft
 from glassnet.web.data.editor import Editor
 from glassnet.web.data.importing import own_copy
+from glassnet.web.data.keeping import kept_draft
 from glassnet.web.lab.data_chooser import download_dialog
 from glassnet.web.masthead import masthead
 from glassnet.web.page import Page, Site
@@ -39,20 +40,21 @@ async def data_page(site: Site) -> None:
 def _prepare(page: Page, show: Callable[[Callable[[], object]], None]) -> Callable[[], object]:
     """Does the slow part, and returns what builds the page."""
     query = page.client.request.query_params
-    logged_in = page.services.accounts.who(page.token).name is not None
+    if "draft" in query and (kept := kept_draft(page, query["draft"])):
+        return Editor(page, kept, query["draft"]).build
     key = query.get("view") or query.get("edit") or query.get("copy")
     if not key:
-        return partial(browse, page, shelves(page), lambda draft: show(Editor(page, draft, logged_in).build))
+        return partial(browse, page, shelves(page), lambda draft: show(Editor(page, draft).build))
     if key in BUNDLED and BUNDLED[key].downloaded and not is_downloaded(key):
         return partial(_not_downloaded, key)
     opened = open_dataset(page, key)
     if "view" in query:
-        return partial(details, page, opened, logged_in)
+        return partial(details, page, opened)
     if "copy" in query:
-        return Editor(page, Draft(own_copy(page, opened.source, f"{opened.title} copy")), logged_in).build
+        return Editor(page, Draft(own_copy(page, opened.source, f"{opened.title} copy"))).build
     if not (opened.stored and opened.stored.mine):
         raise NotAllowed(f"{opened.title} is not yours to change. Open it and make your own copy.")
-    return Editor(page, Draft(opened.source, opened.stored), logged_in).build
+    return Editor(page, Draft(opened.source, opened.stored)).build
 
 
 def _not_downloaded(name: str) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from functools import partial
 
 from nicegui import ui
 
@@ -13,16 +14,17 @@ from glassnet.data.tables import Table, write_csv
 from glassnet.errors import InputError
 from glassnet.service.datasets import DatasetEntry
 from glassnet.service.names import file_name
-from glassnet.web.components.modal import Modal
+from glassnet.web.components.form import confirm
 from glassnet.web.components.sheet import Pager, Sheet
 from glassnet.web.data.browse import detail_of
 from glassnet.web.data.cells import sheet_props
 from glassnet.web.data.editor import visibility_choice
 from glassnet.web.lab.arrival import source_named
 from glassnet.web.lab.data_info import item_counts, preset_line, sample_items, summary_line
+from glassnet.web.library.shelves import DELETING_DATASET
 from glassnet.web.page import Page
 from glassnet.web.transfers import send_file
-from glassnet.web.widgets import box, button, counted, link, text
+from glassnet.web.widgets import box, button, counted, link, notes_list, text
 
 PAGE_ROWS = 15
 
@@ -54,15 +56,17 @@ def open_dataset(page: Page, key: str) -> Opened:
     return opened
 
 
-def details(page: Page, opened: Opened, logged_in: bool) -> None:
+def details(page: Page, opened: Opened) -> None:
     about = opened.source.about
+    ui.page_title(f"{opened.title} · Glassnet")
     with box("line"):
         text(opened.title, "grow", "h1")
-        _actions(page, opened)
+        with box("line"):
+            _actions(page, opened)
     with box("card stack"):
         with box("line"):
             origin = text("", "soft grow")
-            if opened.stored and opened.stored.mine and logged_in:
+            if opened.stored and opened.stored.mine and page.user:
                 _visibility(page, opened)
         bundled = "Bundled and read-only. Copy it to change it."
         page.watch(lambda: detail_of(opened.stored) if opened.stored else bundled, origin.set_text, origin)
@@ -88,8 +92,7 @@ def _contents(data: Dataset, validation_only: bool) -> None:
         item_counts(data)
     if data.preparation.matrix:
         sample_items(data)
-    for note in data.notes:
-        text(note, "note small")
+    notes_list(data.notes)
     for preset in data.about.presets:
         text(f"Preset · {preset_line(data, preset)}", "soft small")
 
@@ -113,7 +116,7 @@ def _actions(page: Page, opened: Opened) -> None:
         send_file(page, file_name(source.about.name, suffix), content)
 
     if stored and stored.mine:
-        button("Delete", lambda: _delete(page, stored), "quiet danger", icon="delete")
+        _delete_button(page, stored)
         link("Edit", f"/data?edit={opened.key}", "btn icon-pen")
     link(
         "Copy",
@@ -144,13 +147,14 @@ def _visibility(page: Page, opened: Opened) -> None:
     visibility_choice(lambda: bool(opened.stored and opened.stored.public), put).classes("inline")
 
 
-def _delete(page: Page, stored: DatasetEntry) -> None:
-    async def delete() -> None:
-        if await page.do(page.services.datasets.delete, page.token, stored.id):
-            ui.navigate.to("/data")
+def _delete_button(page: Page, stored: DatasetEntry) -> None:
+    deleted = False
 
-    with Modal(f"Delete {stored.name}?") as dialog:
-        text("This cannot be undone. Experiments and links that use it keep working.")
-        with box("line"):
-            button("Keep it", dialog.close, "push")
-            button("Delete", delete, "danger")
+    def delete() -> None:
+        nonlocal deleted
+        page.services.datasets.delete(page.token, stored.id)
+        deleted = True
+
+    ask = partial(confirm, f"Delete “{stored.name}”?", DELETING_DATASET, "Delete", delete)
+    asking = button("Delete", ask, "quiet danger", icon="delete")
+    page.watch(lambda: deleted, lambda _: page.client.open("/data") if deleted else None, asking)

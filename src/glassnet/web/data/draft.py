@@ -1,4 +1,4 @@
-"""A dataset while it is being edited: nothing is stored until it is saved, and nothing typed is thrown away."""
+"""A dataset while it is being edited: the stored one stays as it is, and nothing typed or drawn is thrown away."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -14,6 +14,9 @@ from glassnet.service.names import clean_name
 from glassnet.service.reading import read_apart
 from glassnet.web.data.cells import cells_of
 
+LARGE_CELLS = 1_000_000
+UNDO_STEPS = 30  # and one for a large dataset
+
 
 @dataclass(eq=False)
 class Draft:
@@ -26,11 +29,14 @@ class Draft:
     faults: dict[int, str] = field(default_factory=dict)  # what is wrong with those
     new_row: dict[int, str] = field(default_factory=dict)  # by column
     preview: Preview | None = None
+    earlier: tuple[Editable, ...] = ()  # for Undo, the latest last
+    selected: int | None = None  # the item that the Vector Helper is redrawing
+    drawing_waits: bool = False  # in the Vector Helper, to become an item
 
     def __post_init__(self) -> None:
         self.name = self.source.about.name
         self.public = bool(self.stored and self.stored.public)
-        self.change(self.source)
+        self._show(self.source)
         self.unsaved = self.stored is None and len(self.source) > 0
 
     @property
@@ -43,7 +49,27 @@ class Draft:
         assert isinstance(self.source, Table)
         return self.source
 
+    @property
+    def is_large(self) -> bool:
+        source = self.source
+        return (
+            len(source) * len(source.header) if isinstance(source, Table) else source.raw.size
+        ) > LARGE_CELLS
+
     def change(self, source: Editable) -> None:
+        earlier = (*self.earlier, self.source)
+        self._show(source)
+        self.earlier = earlier[-1 if self.is_large else -UNDO_STEPS :]
+
+    def undo(self) -> None:
+        """Take back the rows that are not valid, or else the last change."""
+        if self.earlier and not self.faults:
+            self._show(self.earlier[-1])
+            self.earlier, self.name = self.earlier[:-1], self.source.about.name
+            self.new_row, self.selected = {}, None
+        self.typed, self.faults = {}, {}
+
+    def _show(self, source: Editable) -> None:
         preview = source.preview(source.default_options) if isinstance(source, Table) else None
         self.source, self.preview, self.unsaved = source, preview, True
 
@@ -66,6 +92,15 @@ class Draft:
             raise InputError(self.faults[min(self.faults)])
         if any(cell for column, cell in self.new_row.items() if not self._is_choice(column)):
             self.add_row()
+
+    def check_all(self) -> None:
+        """Call before saving, and before the rows and the Vector Helper give way to the JSON."""
+        self.check_rows()
+        if self.drawing_waits:
+            keep = "Add item" if self.selected is None else f"Replace item {self.selected + 1}"
+            raise InputError(
+                f"The Vector Helper's drawing is not among the items yet. Press {keep}, or Clear."
+            )
 
     def _is_choice(self, column: int) -> bool:
         return "options" in cells_of(self.source).columns()[column]
@@ -117,6 +152,8 @@ class Draft:
             raise InputError(self.faults[min(faulty)])
         self.change(cells_of(self.source).without(row))
         self.typed, self.faults = {}, {}
+        if self.selected is not None and row <= self.selected:
+            self.selected = None if row == self.selected else self.selected - 1
 
     # Storing
 

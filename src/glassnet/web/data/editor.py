@@ -3,18 +3,22 @@
 from collections.abc import Callable
 from functools import partial
 
+from nicegui import ui
+
 from glassnet.data.options import DataOptions
 from glassnet.data.tables import Preview, Table
 from glassnet.data.tables.encodings import ENCODINGS
 from glassnet.web.components.control import Control, choice, entry, switch
+from glassnet.web.components.form import confirm
 from glassnet.web.components.typing import Leaving, Typing
 from glassnet.web.data.attributes import Attributes
 from glassnet.web.data.draft import Draft
 from glassnet.web.data.item_editor import item_editor
 from glassnet.web.data.json_view import json_text, json_view
+from glassnet.web.data.keeping import Keeper
 from glassnet.web.data.table_choices import table_choices
 from glassnet.web.page import Page
-from glassnet.web.widgets import box, button, link, text
+from glassnet.web.widgets import box, button, notes_list, text
 
 VISIBILITY = {False: "Private: only you", True: "Public: everyone may use it"}
 
@@ -25,8 +29,8 @@ def visibility_choice(get: Callable[[], bool], put: Callable[[bool], None]) -> C
 
 
 class Editor:
-    def __init__(self, page: Page, draft: Draft, logged_in: bool) -> None:
-        self.page, self.draft, self.logged_in = page, draft, logged_in
+    def __init__(self, page: Page, draft: Draft, kept_as: str | None = None) -> None:
+        self.page, self.draft, self.keeper = page, draft, Keeper(page, draft, kept_as)
         self.json: str | None = None  # the first text of the JSON view, while that is open
         self.field: Typing | None = None
         self.refusal = self.destination = ""
@@ -44,20 +48,37 @@ class Editor:
             page.section(
                 lambda: self.refusal, lambda: self.refusal and text(self.refusal, "note bad", role="alert")
             )
+            self._keep_changes()
         with box("card stack"):
             self._about()
         with box("card stack"):
             if isinstance(draft.source, Table):
                 self._table()
             else:
-                for note in draft.source.notes:
-                    text(note, "note small")
+                notes_list(draft.source.notes)
                 self._views()
                 page.section(lambda: self.json is None, self._items, "stack roomy")
 
+    def _keep_changes(self) -> None:
+        """Once a draft is kept, the page's address leads back to it."""
+
+        def point_at(id: str | None) -> None:
+            if id:
+                with self.page.client:
+                    ui.navigate.history.replace(f"/data?draft={id}")
+
+        warning = text("", "note warn", role="status")
+        self.page.derive(self.keeper.state, self.keeper.keep, warning.set_text, warning)
+        self.page.watch(lambda: self.keeper.id, point_at, warning)
+
     def _buttons(self) -> None:
         draft = self.draft
-        link("Cancel", f"/data?view={draft.stored.id}" if draft.stored else "/data", "btn quiet")
+        undo = button("Undo", self.page.doing(draft.undo), "quiet", icon="undo", bare=True)
+        self.page.bind(
+            undo,
+            lambda: {"hidden": self.json is not None, "aria-disabled": not (draft.earlier or draft.faults)},
+        )
+        button("Cancel", self._cancel, "quiet")
         if draft.stored:
             help = "Keep the stored dataset as it is, and save this under the name below."
             button("Save as new", partial(self._save, as_copy=True), help=help)
@@ -70,7 +91,7 @@ class Editor:
         draft = self.draft
         with box("about-fields"):
             entry("Name", lambda: draft.name, draft.rename, help="No two of your datasets can share a name.")
-            if self.logged_in:
+            if self.page.user:
                 visibility_choice(lambda: draft.public, partial(setattr, draft, "public"))
             else:
                 text("Private to this browser. With an account you can make it public.", "soft small")
@@ -144,11 +165,23 @@ class Editor:
         if wanted != (self.json is not None) and await self._settled():
             await self.page.do(lambda: setattr(self, "json", json_text(self.draft.items) if wanted else None))
 
-    # Saving
+    # Leaving
+
+    def _leave_for(self, address: str) -> None:
+        self.keeper.drop()
+        self.destination = address
+
+    async def _cancel(self) -> None:
+        draft = self.draft
+        leave = partial(self._leave_for, f"/data?view={draft.stored.id}" if draft.stored else "/data")
+        if self.keeper.id or draft.earlier or draft.drawing_waits or self.json is not None:
+            confirm("Discard your changes?", "What you have not saved is lost.", "Discard", leave)
+        else:
+            await self.page.do(leave)
 
     async def _settled(self) -> bool:
         """Whether all that was typed is valid and in the draft. If not, the bar says why."""
-        self.refusal = await self.page.attempt(self.draft.check_rows)
+        self.refusal = await self.page.attempt(self.draft.check_all)
         if self.field is not None and not await self.field.submit():
             self.refusal = "The JSON has an error, which is shown below it. Your text is kept."
         for control in self.page.client.elements.values():
@@ -163,7 +196,7 @@ class Editor:
             if train:
                 source.dataset(source.default_options)  # refuses what the Lab could not open
             id = self.draft.save(self.page.services.datasets, self.page.token, as_copy)
-            self.destination = f"/?dataset={id}" if train else f"/data?view={id}"
+            self._leave_for(f"/?dataset={id}" if train else f"/data?view={id}")
 
         if self.saving or self.destination:
             return

@@ -13,6 +13,8 @@ from glassnet.data.dataset import Source
 from glassnet.data.editing import Editable, check_class_names, described, editable, empty_items
 from glassnet.data.items import ItemSet
 from glassnet.data.tables import Table
+from glassnet.errors import InputError
+from glassnet.experiment.file import SUFFIX
 from glassnet.service.names import free_name, name_key, usable_name
 from glassnet.service.reading import read_uploads
 from glassnet.web.components.control import choice, entry, number
@@ -44,6 +46,9 @@ def own_copy(page: Page, source: Source, name: str | None = None) -> Editable:
 def ways_in(page: Page, edit: Edit) -> None:
     def read(files: Files) -> Draft | None:
         """One dataset goes to the editor for a look. Several are saved as they are."""
+        for name in files:
+            if name.lower().endswith(SUFFIX):
+                raise InputError(f"{name} is an experiment. Open it with Upload experiment, in the Library.")
         sources = read_uploads(files)
         for source in sources:
             own = own_copy(
@@ -74,6 +79,11 @@ def ways_in(page: Page, edit: Edit) -> None:
 
 
 def _paste(edit: Edit, read: Callable[[Files], Draft | None]) -> None:
+    def read_cells(files: Files) -> Draft | None:
+        if not any(content.strip() for content in files.values()):
+            raise InputError("Nothing is pasted yet. Click in the field and press Ctrl+V, or ⌘V on a Mac.")
+        return read(files)
+
     def show(draft: Draft | None) -> None:
         if draft:
             dialog.close()
@@ -81,7 +91,7 @@ def _paste(edit: Edit, read: Callable[[Files], Draft | None]) -> None:
 
     with Modal("Paste from a spreadsheet", wide=True) as dialog:
         text("Copy the cells, with the row of column names, and paste them here.", "soft")
-        field = Typing("Pasted table", read, show)
+        field = Typing("Pasted table", read_cells, show)
         with box("line"):
             button("Preview", lambda: field.run_method("submit"), "primary push")
 

@@ -18,13 +18,14 @@ def item_editor(page: Page, draft: Draft) -> None:
 
     def shape() -> object:
         layout = draft.source.layout if isinstance(draft.source, ItemSet) else None
-        return layout and (layout.matrix, layout.kind, layout.class_names, layout.targets)
+        return layout and (layout.matrix, layout.kind)
 
     def to_end() -> None:
         pager.turn_to(pager.pages)
 
     def build() -> None:
         drawn = isinstance(draft.source, ItemSet) and draft.source.layout.matrix
+        draft.selected, draft.drawing_waits = None, False
         helper = VectorHelper(page, draft, to_end) if drawn else None
         if helper:
             helper.build()
@@ -34,6 +35,9 @@ def item_editor(page: Page, draft: Draft) -> None:
                 pager.controls(page)
             page.watch(lambda: counted(len(draft.source), "item"), count.set_text, count)
             _sheet(page, draft, pager, helper)
+            if helper:
+                hint = text("Draw the first one in the Vector Helper, and press Add item.", "empty")
+                page.bind(hint, lambda: {"hidden": len(draft.source) > 0})
             page.section(
                 lambda: (draft.faults, len(cells_of(draft.source).columns())), lambda: _remarks(draft)
             )
@@ -58,11 +62,6 @@ def _sheet(page: Page, draft: Draft, pager: Pager, helper: VectorHelper | None) 
         draft.add_row()
         pager.turn_to(pager.pages)
 
-    def remove(row: int) -> None:
-        draft.remove_row(row)
-        if helper:
-            helper.selected = None
-
     sheet = Sheet("Items", editable=True, selectable=helper is not None, renamable=draft.preview is not None)
     page.watch(
         lambda: (draft.source, pager.shown, draft.typed, draft.new_row),
@@ -72,9 +71,9 @@ def _sheet(page: Page, draft: Draft, pager: Pager, helper: VectorHelper | None) 
     page.on(sheet, "edit", draft.type_in)
     page.on(sheet, "rename", draft.rename_column)
     page.on(sheet, "add", add)
-    page.on(sheet, "remove", remove)
+    page.on(sheet, "remove", draft.remove_row)
     if helper:
-        page.bind(sheet, lambda: {"selected": helper.selected})
+        page.bind(sheet, lambda: {"selected": draft.selected})
         page.on(sheet, "choose", helper.select)
 
 

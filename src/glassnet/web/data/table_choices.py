@@ -11,7 +11,7 @@ from glassnet.data.tables import ColumnPreview, Preview
 from glassnet.web.components.control import choice, number, switch
 from glassnet.web.components.sheet import Pager
 from glassnet.web.page import Page
-from glassnet.web.widgets import box, counted, text
+from glassnet.web.widgets import box, counted, notes_list, text
 
 Current = Callable[[], tuple[Preview, DataOptions]]
 Put = Callable[..., object]  # takes fields of DataOptions
@@ -109,7 +109,4 @@ def _remark(preview: Preview, position: int) -> str:
 def _notes(preview: Preview) -> None:
     for problem in preview.problems:
         text(problem, "note bad", role="alert")
-    if preview.notes:
-        with box("note small table-notes", "ul", aria_label="Notes"):
-            for note in preview.notes:
-                text(note, tag="li")
+    notes_list(preview.notes)

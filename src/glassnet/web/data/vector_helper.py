@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from glassnet.data.pictures import read_picture, to_digit
-from glassnet.data.preparation import Array
+from glassnet.data.preparation import Array, Preparation
 from glassnet.errors import InputError
 from glassnet.web.components.control import choice, number
 from glassnet.web.components.drawing import Grid, Pad, greys_of
@@ -20,33 +20,41 @@ from glassnet.web.widgets import box, button, text
 
 
 class VectorHelper:
-    """For one grid size and one list of outputs. `added` is called after an item has gone to the end."""
+    """For one size and kind of grid. `added` is called after an item has gone to the end."""
 
     def __init__(self, page: Page, draft: Draft, added: Callable[[], None]) -> None:
         self.page, self.draft, self._added = page, draft, added
-        self.layout = layout = draft.items.layout
-        assert layout.matrix is not None
-        self.matrix = layout.matrix
-        self.raw: Array = np.zeros(len(layout.fields))
-        self.label: list[float] = [0] * (1 if layout.class_names else len(layout.targets))
-        self.selected: int | None = None  # the item that is being redrawn
+        assert self.layout.matrix is not None
+        self.matrix = self.layout.matrix
+        self.raw: Array = np.zeros(len(self.layout.fields))
+        self.label: list[float] = []
+        self._classes: tuple[str, ...] = ()  # that `label` counts in
         self._wipes = 0
+
+    @property
+    def layout(self) -> Preparation:
+        return self.draft.items.layout
 
     def select(self, row: int) -> None:
         items = self.draft.items
-        if row == self.selected or row >= len(items):
+        if row == self.draft.selected or row >= len(items):
             return self.clear()
         targets = items.targets[row, None]
         self.label = (self.layout.classify(targets) if self.layout.class_names else targets[0]).tolist()
-        self.raw, self.selected = items.raw[row], row
-        self._wipes += 1
+        self._start(items.raw[row], row)
 
     def clear(self) -> None:
-        self.raw, self.selected = np.zeros(len(self.raw)), None
+        self._start(np.zeros(len(self.raw)), None)
+
+    def _start(self, raw: Array, row: int | None) -> None:
+        self.raw, self.draft.selected, self.draft.drawing_waits = raw, row, False
         self._wipes += 1
 
+    def _draw(self, raw: Array) -> None:
+        self.raw, self.draft.drawing_waits = raw, bool(raw.any())
+
     def _keep(self, replacing: bool) -> str:
-        draft, row = self.draft, self.selected
+        draft, row = self.draft, self.draft.selected
         if self.layout.kind == "image" and not self.raw.any():
             raise InputError("The drawing is blank. Draw something first.")
         if replacing and row is not None:
@@ -63,19 +71,19 @@ class VectorHelper:
         with box("stack vector-helper", "section", aria_label="Vector Helper"):
             text("Vector Helper", "eyebrow", "h3")
             (self._pad if self.layout.kind == "image" else self._grid)()
-            self._label()
-            self.page.section(lambda: self.selected, self._buttons, "line")
+            self.page.section(lambda: (self.layout.class_names, self.layout.targets), self._label)
+            self.page.section(lambda: self.draft.selected, self._buttons, "line")
             text("Choose an item's picture in the list to redraw it.", "soft small")
 
     def _grid(self) -> None:
         grid = Grid()
         grid.props.update(rows=self.matrix[0], columns=self.matrix[1])
         self.page.bind(grid, lambda: {"values": self.raw.tolist()})
-        self.page.on(grid, "draw", lambda values: setattr(self, "raw", np.array(values, np.float64)))
+        self.page.on(grid, "draw", lambda values: self._draw(np.array(values, np.float64)))
 
     def _pad(self) -> None:
         def prepare(grey: Array) -> None:
-            self.raw = to_digit(grey, size=self.matrix).pixels
+            self._draw(to_digit(grey, size=self.matrix).pixels)
 
         pad = Pad()
         self.page.on(pad, "draw", lambda ink: prepare(greys_of(ink)), throttle=0.3)
@@ -93,6 +101,14 @@ class VectorHelper:
                 help="A PNG, JPEG or WebP picture, in place of a drawing.",
             )
 
+    def _fit_label(self) -> None:
+        """The chosen class stays chosen if the list of classes changes around it."""
+        names, chosen = self.layout.class_names, self._classes[int(self.label[0])] if self._classes else None
+        self.label = (
+            [names.index(chosen) if chosen in names else 0] if names else [0] * len(self.layout.targets)
+        )
+        self._classes = names
+
     def _label(self) -> None:
         def get(position: int) -> float:
             return self.label[position]
@@ -100,6 +116,7 @@ class VectorHelper:
         def put(position: int, value: float) -> None:
             self.label[position] = value
 
+        self._fit_label()
         if names := self.layout.class_names:
             classes: dict[float, str] = dict(enumerate(names))
             choice("Class", classes, partial(get, 0), partial(put, 0), help="What the drawing shows.")
@@ -109,8 +126,8 @@ class VectorHelper:
             number(target.name, partial(get, position), partial(put, position), help=help)
 
     def _buttons(self) -> None:
-        redrawing = self.selected is not None
-        if self.selected is not None:
-            button(f"Replace item {self.selected + 1}", self.page.doing(self._keep, True), "primary")
-        button("Add item", self.page.doing(self._keep, False), "" if redrawing else "primary", icon="plus")
+        row = self.draft.selected
+        if row is not None:
+            button(f"Replace item {row + 1}", self.page.doing(self._keep, True), "primary")
+        button("Add item", self.page.doing(self._keep, False), "primary" if row is None else "", icon="plus")
         button("Clear", self.page.doing(self.clear), "quiet", icon="erase")

@@ -39,7 +39,7 @@ async def library_page(site: Site) -> None:
         with box("stack"):
             with box("card stack", "section", aria_label="Account"):
                 text("Account", tag="h2")
-                account_actions(library.client.request.state.user)
+                account_actions(library.user)
             with box("card stack", "section", aria_label="Storage"):
                 library.section(lambda: library.stock.usage, lambda: _storage(library))
 

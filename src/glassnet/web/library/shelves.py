@@ -10,6 +10,7 @@ from nicegui.element import Element
 from glassnet.service.datasets import DatasetEntry
 from glassnet.service.works import Entry, PrivateWorks
 from glassnet.web.components.form import ask_name, confirm
+from glassnet.web.data.keeping import is_dataset_draft
 from glassnet.web.library.library import Library
 from glassnet.web.library.link_dialog import link_dialog
 from glassnet.web.transfers import send_file
@@ -18,6 +19,7 @@ from glassnet.web.widgets import box, button, counted, link, text
 E = TypeVar("E", Entry, DatasetEntry)
 
 AT_FIRST, MORE = 8, 40  # rows
+DELETING_DATASET = "This cannot be undone. Experiments and links that use it keep their data."
 UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600), ("minute", 60))
 
 
@@ -31,7 +33,7 @@ def ago(moment: float) -> str:
 def shelves(library: Library) -> None:
     hint = "Press Save in the Lab to keep an experiment here, or upload a .glassnet file."
     _shelf(library, "Experiments", hint, lambda: library.stock.experiments, _experiment)
-    hint = "Every Lab tab saves itself as you work, so closing one loses nothing."
+    hint = "The Lab and the dataset editor keep a draft as you work, so closing a tab loses nothing."
     _shelf(library, "Unsaved drafts", hint, lambda: library.stock.drafts, _draft)
     hint = "Import or draw your own on the Data page."
     _shelf(library, "Datasets", hint, lambda: library.stock.datasets, _dataset)
@@ -129,6 +131,10 @@ def _experiment(library: Library, entry: Entry) -> None:
 
 
 def _draft(library: Library, entry: Entry) -> None:
+    if is_dataset_draft(entry):
+        with _row(entry, f"/data?draft={entry.id}", ["dataset", counted(entry.summary["items"], "item")]):
+            _remove(library, entry, library.services.drafts.delete, "This cannot be undone.")
+        return
     with _row(entry, f"/?draft={entry.id}", _facts(entry)):
         _download(library, entry, library.services.drafts)
         effect = "This cannot be undone. A tab that has it open starts afresh."
@@ -136,8 +142,8 @@ def _draft(library: Library, entry: Entry) -> None:
 
 
 def _dataset(library: Library, entry: DatasetEntry) -> None:
-    datasets, items = library.services.datasets, entry.summary["items"]
-    facts = ["public" if entry.public else "private", "table" if items is None else counted(items, "item")]
+    datasets = library.services.datasets
+    facts = ["public" if entry.public else "private", counted(entry.summary["items"], "item")]
     editor = f"/data?edit={entry.id}"
     with _row(entry, f"/data?view={entry.id}", facts):
         link(
@@ -145,7 +151,7 @@ def _dataset(library: Library, entry: DatasetEntry) -> None:
         )
         _rename(library, entry, datasets.rename)
         _copy(library, entry, datasets.copy)
-        _remove(library, entry, datasets.delete, "Experiments and links that use it keep their data.")
+        _remove(library, entry, datasets.delete, DELETING_DATASET)
 
 
 def _link(library: Library, entry: Entry) -> None:

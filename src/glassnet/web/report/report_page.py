@@ -23,7 +23,7 @@ from glassnet.web.lab.plane import plane
 from glassnet.web.masthead import masthead
 from glassnet.web.page import Site
 from glassnet.web.report import facts
-from glassnet.web.widgets import box, button, counted, link, table, text
+from glassnet.web.widgets import box, button, counted, link, notes_list, table, text
 
 
 class Report(Lab):
@@ -69,7 +69,7 @@ async def report_page(site: Site, id: str) -> None:
             _curves(report)
         with _section("Scores"):
             table(*report.scores, "Scores of each part")
-        with _section("Predictions").classes("screen-only"):
+        with _section("Predictions"):
             predict_panel(report)
         _network(report)
         _data(report)
@@ -126,8 +126,7 @@ def _data(report: Report) -> None:
     data = report.data
     with _section("Data"):
         text(f"{title_of(data)}: {summary_line(data)}. {data.about.description}", "wrap")
-        if data.notes:
-            text(" ".join(data.notes), "note small")
+        notes_list(data.notes)
         item_counts(data)
         if not plane_inputs(data.preparation):
             sample_items(data)
