@@ -262,6 +262,11 @@ def test_a_die_drawn_on_the_grid_is_recognised_and_declining_a_preset_keeps_the_
     choose(page, "Numbers")
     press(page, "Keep mine")
     expect(network(page)).to_have_accessible_name("A network of 15, 4, 2, 10 neurons")
+    press(page, "Data settings")
+    expect(field(page, "Validation set").locator("option")).to_have_text(
+        ["The data's own", "Numbers: validation"]
+    )
+    page.keyboard.press("Escape")
     choose(page, "Dice")
     expect(network(page)).to_have_accessible_name("A network of 9, 4, 2, 6 neurons")
     press(page, "Use preset")

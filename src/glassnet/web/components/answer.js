@@ -5,6 +5,9 @@ import { useFeed } from "/static/js/live.js";
 import { brief } from "/static/js/palette.js";
 import Picture from "/static/js/picture.js";
 
+/** Outputs that are no probabilities line up best with three decimals. @param {number} value */
+const outputText = (value) => (Math.abs(value) < 10 ? value.toFixed(3) : brief(value, 3));
+
 export default defineComponent({
   components: { Picture },
   props: { compact: Boolean },
@@ -18,7 +21,7 @@ export default defineComponent({
       <div v-if="!compact && answer.bars" class="bars small number">
         <div v-for="bar in answer.bars" class="bar">
           <span>{{ bar.name }}</span><i><i :style="{ width: 100 * bar.share + '%' }"></i></i>
-          <span>{{ answer.probabilities ? (100 * bar.value).toFixed(1) + "%" : brief(bar.value, 3) }}</span>
+          <span>{{ answer.probabilities ? (100 * bar.value).toFixed(1) + "%" : outputText(bar.value) }}</span>
         </div>
       </div>
       <p v-for="note in answer.notes" class="note warn small">{{ note }}</p>
@@ -29,6 +32,6 @@ export default defineComponent({
       () => ({ feed: "answer" }),
       (data) => (answer.value = data),
     );
-    return { answer, brief };
+    return { answer, outputText };
   },
 });

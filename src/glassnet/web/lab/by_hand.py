@@ -104,8 +104,9 @@ def _teach(lab: Lab) -> None:
 
     def add(label: int) -> str:
         items = ItemSet.from_dataset(lab.bench.experiment.given_data)
+        widened = " The range of items no longer applies." if lab.data.options.items else ""
         edits.set_items(lab.bench, items.with_items(raw[None], [label]))
-        return f"Added to the training items as {names[label]}. Play trains on it too."
+        return f"Added to the training items as {names[label]}. Play trains on it too.{widened}"
 
     async def choose(label: int) -> None:
         if await lab.do(add, label):

@@ -2,13 +2,16 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from glassnet.data.bundled import BUNDLED
+from glassnet.data.bundled import BUNDLED, bundled
 from glassnet.data.dataset import Dataset
 from glassnet.data.options import DataOptions
+from glassnet.data.preparation import Preparation
 from glassnet.data.tables import Preview, Table
+from glassnet.errors import InputError
 from glassnet.service.live import edits
 from glassnet.web.components.control import choice, number
 from glassnet.web.components.modal import Modal
@@ -34,16 +37,27 @@ def data_option(lab: Lab, name: str) -> tuple[Callable[[], Any], Callable[[Any],
     )
 
 
+def validation_sets_for(preparation: Preparation) -> dict[str, str]:
+    """The bundled validation sets of the same shape, by name, with their titles."""
+    titles = {}
+    for name, entry in BUNDLED.items():
+        if entry.validation_only and preparation.kind == "grid":
+            with suppress(InputError):
+                bundled(name).items_for(preparation)
+                titles[name] = entry.title
+    return titles
+
+
 async def data_settings(lab: Lab) -> None:
     stored = await asyncio.to_thread(lab.services.datasets.list, lab.token)
+    fitting = await asyncio.to_thread(validation_sets_for, lab.data.preparation)
     adjustable = lab.data.source.adjustable
     with Modal("Data settings", wide=True):
         if isinstance(source := lab.data.source, Table):
             _reading(lab, source)
         with box("pairs"):
             _split(lab, adjustable)
-            bundled = {name: entry.title for name, entry in BUNDLED.items() if entry.validation_only}
-            _validation(lab, bundled | {entry.id: entry.name for entry in stored})
+            _validation(lab, fitting | {entry.id: entry.name for entry in stored})
         lab.section(lambda: lab.data, lambda: item_counts(lab.data))
         if "scaling" in adjustable:
             text("Preparation", "eyebrow", "h3")

@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from glassnet.data.bundled import BUNDLED, bundled
 from glassnet.data.dataset import Dataset, Source
+from glassnet.data.load import read_sources
 from glassnet.data.preparation import Preparation
 from glassnet.data.tables import Table
 from glassnet.data.tables.plan import find_name
@@ -14,9 +14,10 @@ from glassnet.errors import InputError
 from glassnet.experiment.model import PICTURE_SUFFIXES, Model
 from glassnet.insight.answer_files import questions_in, questions_in_pictures
 from glassnet.insight.answers import Questions
-from glassnet.service.reading import read_uploads
+from glassnet.service.reading import read_apart
 from glassnet.web.feeds.progress import PARTS
 from glassnet.web.lab.arrival import source_named
+from glassnet.web.lab.data_settings import validation_sets_for
 from glassnet.web.page import Page
 from glassnet.web.transfers import Files
 from glassnet.web.widgets import counted
@@ -35,7 +36,7 @@ def offer_of_files(files: Files, trained_on: Source) -> Offer:
     encoding = trained_on.origin.encoding if isinstance(trained_on, Table) else None
     if all(name.lower().endswith(PICTURE_SUFFIXES) for name in files):
         read = partial(questions_in_pictures, files=files)
-    elif len(sources := read_uploads(files, encoding)) == 1:
+    elif len(sources := read_apart(sum(map(len, files.values())), read_sources, files, encoding)) == 1:
         read = partial(questions_in, source=sources[0])
     else:
         raise InputError(f"These are {len(sources)} datasets. Choose one, or several pictures.")
@@ -64,11 +65,8 @@ def offers_for(page: Page, data: Dataset, model: Model, file: Offer | None) -> d
         with suppress(InputError):
             file.questions(model)
             offers[FILE] = file
-    for name, entry in BUNDLED.items():
-        if entry.validation_only and data.preparation.kind == "grid":
-            with suppress(InputError):
-                bundled(name).items_for(data.preparation)
-                offers[name] = Offer(entry.title, partial(other, name))
+    for name, title in validation_sets_for(data.preparation).items():
+        offers[name] = Offer(title, partial(other, name))
     for stored in page.services.datasets.list(page.token):
         if _fits(stored.summary, data.preparation) and stored.hash != data.source.hash:
             offers[stored.id] = Offer(stored.name, partial(other, stored.id))
