@@ -184,9 +184,8 @@ def test_the_editors_changes_outlast_the_page_and_still_know_that_they_are_stale
     type_in(page, "Item 1, x₁", 7)
     type_in(page, "Description", "Mine")
     press(page, "Save")
-    expect(page.get_by_role("alert")).to_have_count(2)  # by now the draft is kept
+    expect(page.get_by_role("alert")).to_have_count(2)  # the bad cell, in the bar too
     address = page.url
-    page.close()
     type_in(other, "Description", "Newer")
     press(other, "Save")
     expect(other.get_by_role("link", name="Edit")).to_be_visible()
@@ -201,11 +200,13 @@ def test_the_editors_changes_outlast_the_page_and_still_know_that_they_are_stale
     press(other, "Undo")
     press(other, "Save")
     expect(other.get_by_role("alert")).to_contain_text("was changed in another tab")
+    type_in(page, "Name", "Left open")  # two tabs on one draft part ways
+    expect(page).not_to_have_url(address)
     press(other, "Cancel")
     press(other, "Discard")
     expect(other.get_by_text("Newer", exact=True)).to_be_visible()
     other.go_back()
-    expect(button(other, "Import a file")).to_be_visible()
+    expect(field(other, "Unsaved drafts").get_by_role("link")).to_have_text(["Left open"])
 
 
 def test_others_see_a_dataset_only_while_it_is_public(visit):

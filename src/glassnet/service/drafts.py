@@ -1,4 +1,4 @@
-"""The drafts that Lab tabs save as they go."""
+"""The drafts that Lab tabs and the dataset editor save as they go."""
 
 import time
 from collections.abc import Sequence

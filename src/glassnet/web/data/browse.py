@@ -13,12 +13,13 @@ from glassnet.data.editing import viewable
 from glassnet.errors import InputError
 from glassnet.service.datasets import DatasetEntry
 from glassnet.service.names import matches
+from glassnet.service.works import Entry
 from glassnet.web.components.control import entry
 from glassnet.web.components.drawing import Thumbnails
 from glassnet.web.data.importing import Edit, ways_in
 from glassnet.web.lab.data_dots import as_dots, dots_of
 from glassnet.web.page import Page
-from glassnet.web.widgets import box, counted, text
+from glassnet.web.widgets import box, counted, link, text
 
 Card = dict[str, Any]  # one of the sets of `Thumbnails`
 
@@ -63,7 +64,7 @@ def detail_of(stored: DatasetEntry) -> str:
     return ", ".join([counted(stored.summary["items"], "item"), seen_by, *use])
 
 
-def browse(page: Page, cards: dict[str, list[Card]], edit: Edit) -> None:
+def browse(page: Page, cards: dict[str, list[Card]], drafts: list[Entry], edit: Edit) -> None:
     wanted = {"search": ""}
 
     def listing() -> None:
@@ -91,6 +92,11 @@ def browse(page: Page, cards: dict[str, list[Card]], edit: Edit) -> None:
             help=help,
         )
     ways_in(page, edit)
+    if drafts:
+        with box("note warn line", role="group", aria_label="Unsaved drafts"):
+            text("Not saved yet:")
+            for draft in drafts:
+                link(draft.name, f"/data?draft={draft.id}", "btn icon-pen", data_help="Go on editing it.")
     page.section(lambda: wanted["search"], listing, "shelves")
 
 

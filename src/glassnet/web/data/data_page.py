@@ -15,7 +15,7 @@ from glassnet.web.data.details import details, open_dataset
 from glassnet.web.data.draft import Draft
 from glassnet.web.data.editor import Editor
 from glassnet.web.data.importing import own_copy
-from glassnet.web.data.keeping import kept_draft
+from glassnet.web.data.keeping import dataset_drafts, kept_draft
 from glassnet.web.lab.data_chooser import download_dialog
 from glassnet.web.masthead import masthead
 from glassnet.web.page import Page, Site
@@ -41,10 +41,12 @@ def _prepare(page: Page, show: Callable[[Callable[[], object]], None]) -> Callab
     """Does the slow part, and returns what builds the page."""
     query = page.client.request.query_params
     if "draft" in query and (kept := kept_draft(page, query["draft"])):
-        return Editor(page, kept, query["draft"]).build
+        return Editor(page, *kept).build
     key = query.get("view") or query.get("edit") or query.get("copy")
     if not key:
-        return partial(browse, page, shelves(page), lambda draft: show(Editor(page, draft).build))
+        return partial(
+            browse, page, shelves(page), dataset_drafts(page), lambda draft: show(Editor(page, draft).build)
+        )
     if key in BUNDLED and BUNDLED[key].downloaded and not is_downloaded(key):
         return partial(_not_downloaded, key)
     opened = open_dataset(page, key)

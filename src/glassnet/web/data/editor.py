@@ -8,6 +8,7 @@ from nicegui import ui
 from glassnet.data.options import DataOptions
 from glassnet.data.tables import Preview, Table
 from glassnet.data.tables.encodings import ENCODINGS
+from glassnet.service.works import Entry
 from glassnet.web.components.control import Control, choice, entry, switch
 from glassnet.web.components.form import confirm
 from glassnet.web.components.typing import Leaving, Typing
@@ -24,13 +25,13 @@ VISIBILITY = {False: "Private: only you", True: "Public: everyone may use it"}
 
 
 def visibility_choice(get: Callable[[], bool], put: Callable[[bool], None]) -> Control:
-    help = "Everyone on this server can use and copy a public dataset. Only you can change it."
+    help = "Everyone on this server can see and copy a public dataset, with all its columns. Only you can change it."
     return choice("Who sees it", VISIBILITY, get, put, help=help)
 
 
 class Editor:
-    def __init__(self, page: Page, draft: Draft, kept_as: str | None = None) -> None:
-        self.page, self.draft, self.keeper = page, draft, Keeper(page, draft, kept_as)
+    def __init__(self, page: Page, draft: Draft, kept: Entry | None = None) -> None:
+        self.page, self.draft, self.keeper = page, draft, Keeper(page, draft, kept)
         self.json: str | None = None  # the first text of the JSON view, while that is open
         self.field: Typing | None = None
         self.refusal = self.destination = ""

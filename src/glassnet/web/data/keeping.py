@@ -28,12 +28,18 @@ def is_dataset_draft(entry: Entry) -> bool:
     return "items" in entry.summary
 
 
+def dataset_drafts(page: Page) -> list[Entry]:
+    return [entry for entry in page.services.drafts.list(page.token) if is_dataset_draft(entry)]
+
+
 class Keeper:
     """Call its methods off the event loop. Nothing is kept until the first change."""
 
-    def __init__(self, page: Page, draft: Draft, id: str | None = None) -> None:
+    def __init__(self, page: Page, draft: Draft, entry: Entry | None = None) -> None:
         self._page, self._draft, self._drafts = page, draft, page.services.drafts
-        self.id, self._kept, self._done = id, self.state(), False
+        self.id = entry.id if entry else None
+        self._version = entry.version if entry else None
+        self._kept, self._done = self.state(), False
 
     def state(self) -> object:
         """All that editing changes."""
@@ -60,9 +66,9 @@ class Keeper:
             return ""
         if self._draft.is_large:
             return "This dataset is too large to keep a draft of, so save before you leave."
-        id = self.id or new_id()
         try:
-            self._drafts.save(self._page.token, id, self._snapshot())
+            id = self.id if self.id and self._is_ours() else new_id()
+            self._version = self._drafts.save(self._page.token, id, self._snapshot())
         except InputError as refusal:
             return f"No draft of these changes is kept. {refusal}"
         self.id, self._kept = id, state
@@ -71,12 +77,16 @@ class Keeper:
     def drop(self) -> None:
         """Once the changes are saved or given up. A draft that cannot be deleted now stays in the Library."""
         self._done = True
-        if self.id:
-            with suppress(InputError):
+        with suppress(InputError):
+            if self.id and self._is_ours():
                 self._drafts.delete(self._page.token, self.id)
 
+    def _is_ours(self) -> bool:
+        """False once another tab has gone on with the draft."""
+        return any((kept.id, kept.version) == (self.id, self._version) for kept in dataset_drafts(self._page))
 
-def kept_draft(page: Page, id: str) -> Draft | None:
+
+def kept_draft(page: Page, id: str) -> tuple[Draft, Entry] | None:
     """None if it has been saved or given up since, or is somebody else's."""
     try:
         snapshot, entry = page.services.drafts.open(page.token, id)
@@ -91,4 +101,4 @@ def kept_draft(page: Page, id: str) -> Draft | None:
             stored = replace(page.services.datasets.entry(page.token, rest.opened[0]), version=rest.opened[1])
     draft = Draft(source, stored, typed=rest.typed, faults=rest.faults, new_row=rest.new_row)
     draft.public, draft.unsaved = rest.public, True
-    return draft
+    return draft, entry
