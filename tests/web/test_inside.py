@@ -75,6 +75,10 @@ def test_selecting_a_wire_brings_up_its_chain_rule(visit):
 
 def test_maths_on_images_folds_and_holds_its_moment(visit):
     page = visit("/#data=mnist&layer=128:relu&layer=10:softmax&loss=sce")
+    press(page, "Neuron")
+    label = page.locator(".neuron-sum .entry").first.get_attribute("aria-label")
+    type_in(page, label, 0)
+    expect(page.locator(".neuron-sum tr").filter(has=field(page, label)).locator("td").last).to_have_text("0")
     press(page, "Maths")
     type_in(page, "Item", 7)
     press(page, "Next stage")

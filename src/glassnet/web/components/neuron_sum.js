@@ -10,7 +10,8 @@ export default defineComponent({
   props: { neuron: Array, threshold: Boolean },
   emits: ["weight", "slide"],
   template: `
-    <table v-if="shown" class="grid-table neuron-sum" aria-label="The neuron's sum">
+    <table v-if="shown" class="grid-table neuron-sum" :class="{ wordy: shown.rows.some((row) => row.name.length > 9) }"
+      aria-label="The neuron's sum">
       <thead><tr><th>Input</th><th>Value</th><th colspan="2">× Weight</th><th>= Term</th></tr></thead>
       <tbody>
         <tr v-for="row in shown.rows" :key="row.from">
@@ -22,7 +23,7 @@ export default defineComponent({
             :value="held[row.from] ?? round(row.weight)" @input="set(row, $event)" @change="release(row)" /></td>
           <td>{{ brief(row.term) }}</td>
         </tr>
-        <tr v-if="shown.others"><td colspan="4" class="soft">{{ shown.others.count }} more</td><td>{{ brief(shown.others.sum) }}</td></tr>
+        <tr v-if="shown.others"><td colspan="4" class="soft">{{ shown.others.count }} more inputs</td><td>{{ brief(shown.others.sum) }}</td></tr>
         <tr class="total"><th scope="row" colspan="4">Sum</th><td><output aria-label="Sum" aria-live="off">{{ brief(shown.sum) }}</output></td></tr>
         <tr class="total">
           <th scope="row" colspan="4">Output <span class="soft small">{{ shown.remark }}</span></th>

@@ -10,6 +10,7 @@ import numpy as np
 from glassnet.engine.activations import activation_of
 from glassnet.engine.settings import Layer
 from glassnet.insight.fields import Window, answer_levels, ticks
+from glassnet.insight.maths.sheet import SHORT_SUM
 from glassnet.insight.neuron import Response, bias_of, dividing_line, respond, window_around
 from glassnet.insight.weights import BIAS, Weight
 from glassnet.service.live.view import View
@@ -56,8 +57,9 @@ def neuron_sum(view: View, layer: int, neuron: int, ask: Ask) -> dict[str, Any]:
     net, tried = view.network, _tried(view, layer, neuron)
     inputs, weights, bias = tried.inputs[0], net.weights[layer][:, neuron], bias_of(net, layer, neuron)
     terms = inputs * weights
-    by_size = np.argsort(-np.abs(terms), kind="stable")
-    shown, others = sorted(by_size[:MOST_INPUTS].tolist()), by_size[MOST_INPUTS:]
+    by_size = np.argsort(-np.abs(inputs), kind="stable")  # by term, a row would vanish as its weight is set
+    room = len(inputs) if len(inputs) <= SHORT_SUM else MOST_INPUTS
+    shown, others = sorted(by_size[:room].tolist()), by_size[room:]
     listed = [(at, _input_name(view, layer, at), inputs[at], weights[at], terms[at]) for at in shown]
     if net.layers[layer].bias:
         listed.append(

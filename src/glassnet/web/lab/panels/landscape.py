@@ -157,7 +157,10 @@ class LandscapePanel:
             with lab.optional("landscape", box("contents"), lambda: len(self._weights(lab.bench.view)) == 2):
                 weight_menu(lab, "Up", lambda: self._weights(lab.bench.view)[-1], partial(self._choose, 1))
             help = "Show the loss as a curve along the first weight, in place of a map over two."
-            switch("One weight only", lambda: tab.along_one, partial(setattr, tab, "along_one"), help=help)
+            one = switch(
+                "One weight only", lambda: tab.along_one, partial(setattr, tab, "along_one"), help=help
+            )
+            lab.optional("landscape", one, lambda: lab.bench.view.network.n_parameters > 1)
         with box("line"):
             help = "On: the weights shown here train alone from your click. Off: the click only moves them."
             put = partial(setattr, tab, "rolling")
