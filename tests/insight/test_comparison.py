@@ -119,3 +119,10 @@ def test_each_kind_reads_its_own_example_and_explains_itself(vary):
     for nonsense in (" ; ", "1, 2, three"):
         with pytest.raises(gn.InputError):
             Plan(vary=vary, values=nonsense).candidates(data, default_setup(data))
+
+
+def test_values_may_be_typed_as_the_menus_write_them():
+    typed = Plan(vary="activation", values="ReLU; Sine; TANH; x * sigmoid(x)").variations()
+    assert [entry["activation"] for entry in typed] == ["relu", "sin", "tanh", "x * sigmoid(x)"]
+    typed = Plan(vary="optimizer", values="SGD with momentum .5; Adam; sgd  1e-2").variations()
+    assert [tuple(entry.values()) for entry in typed] == [("sgdm", 0.5), ("adam", 0.001), ("sgd", 0.01)]

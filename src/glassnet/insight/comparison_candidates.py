@@ -1,5 +1,6 @@
 """What a comparison tries: candidates that differ from one setup in a few things."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -8,7 +9,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from glassnet.data.dataset import Dataset
-from glassnet.engine.optimizers import OPTIMIZERS
+from glassnet.engine.activations import ACTIVATIONS, Activation
+from glassnet.engine.optimizers import OPTIMIZERS, Optimizer
 from glassnet.engine.settings import check_architecture, count_parameters, require_whole
 from glassnet.errors import InputError, require_choice
 from glassnet.experiment.defaults import configure, default_setup
@@ -49,7 +51,7 @@ def _written(name: str, value: Any) -> str:
         case "learning_rate":
             return f"rate {value:g}"
         case "size":
-            return f"{value:,} items"
+            return f"{value:,} item" + "s" * (value != 1)
         case "optimizer":
             return OPTIMIZERS[value].title
     return str(value)
@@ -104,11 +106,22 @@ def _hidden(text: str) -> dict[str, Any]:
     return {"hidden": [] if text.lower() in ("0", "none") else [int(part) for part in text.split(",")]}
 
 
+def _name_of(text: str, registry: Mapping[str, Activation | Optimizer]) -> str:
+    """What the Lab's menus call a thing stands for its name, in any letter case."""
+    names = {word.lower(): name for name, entry in registry.items() for word in (name, entry.title)}
+    return names.get(text.lower(), text)
+
+
+def _activation(text: str) -> dict[str, Any]:
+    return {"activation": _name_of(text, ACTIVATIONS)}
+
+
 def _optimizer(text: str) -> dict[str, Any]:
     """Its name, then its learning rate if that is not the usual one."""
-    name, _, rate = text.lower().partition(" ")
+    words, *rate = re.split(r"\s+(?=[-.\d])", text, maxsplit=1)
+    name = _name_of(words, OPTIMIZERS)
     require_choice("optimizer", name, OPTIMIZERS)
-    return {"optimizer": name, **_rate(rate or str(OPTIMIZERS[name].default_rate))}
+    return {"optimizer": name, **(_rate(*rate) if rate else {"learning_rate": OPTIMIZERS[name].default_rate})}
 
 
 def _rate(text: str) -> dict[str, Any]:
@@ -117,7 +130,7 @@ def _rate(text: str) -> dict[str, Any]:
 
 KINDS: dict[Varied, Kind] = {
     "hidden": Kind("Hidden layers", "none; 2; 4; 8; 4,4", _hidden),
-    "activation": Kind("Activations", "linear; sigmoid; tanh; relu", lambda text: {"activation": text}),
+    "activation": Kind("Activations", "linear; sigmoid; tanh; relu", _activation),
     "learning_rate": Kind("Learning rates", "0.001; 0.01; 0.1; 1", _rate),
     "size": Kind("Training-set sizes", "20; 50; 200", lambda text: {"size": int(text.replace(",", ""))}),
     "optimizer": Kind(

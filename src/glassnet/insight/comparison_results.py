@@ -140,16 +140,17 @@ class Comparison:
             return "Ranked by median validation loss, never by the test."
         return "This data has no validation part, so the ranking is by median training loss, which rewards memorising."
 
+    def result_at(self, position: int) -> Result | None:
+        """Of the candidate at that position, once it has a trial."""
+        trials = sorted((trial for at, trial in self.trials if at == position), key=lambda trial: trial.seed)
+        if not trials:
+            return None
+        return Result(self.candidates[position], self.candidates[position].parameters(self.data), trials)
+
     @property
     def results(self) -> list[Result]:
         """Best first. Of two equals, the smaller network wins."""
-        by_candidate: dict[int, list[Trial]] = {}
-        for at, trial in sorted(self.trials, key=lambda entry: (entry[0], entry[1].seed)):
-            by_candidate.setdefault(at, []).append(trial)
-        results = [
-            Result(self.candidates[at], self.candidates[at].parameters(self.data), trials)
-            for at, trials in by_candidate.items()
-        ]
+        results = filter(None, map(self.result_at, range(len(self.candidates))))
         return sorted(results, key=lambda r: (r.median(ranking_part(self.data)), r.parameters))
 
     def __getitem__(self, rank: int) -> Result:

@@ -46,12 +46,10 @@ def start_comparison(bench: Workbench) -> None:
 def adopt_result(bench: Workbench, position: int) -> str:
     """Set up a candidate, by its position, with the seed that came out in the middle. Play then repeats that trial."""
     comparison = bench.comparison.comparison if bench.comparison else None
-    for result in comparison.results if comparison else []:
-        if comparison and comparison.candidates.index(result.candidate) == position:
-            seed, candidate = result.middle_trial(ranking_part(comparison.data)).seed, result.candidate
-            with bench.editing():
-                restart(bench, candidate.setup.with_settings(seed=seed), candidate.data_from(comparison.data))
-            return (
-                f"Adopted {candidate.label} with seed {seed}, its middle one. Press Play to repeat that run."
-            )
-    raise InputError("That result has been replaced by another comparison.")
+    result = comparison.result_at(position) if comparison else None
+    if comparison is None or result is None:
+        raise InputError("That result has been replaced by another comparison.")
+    seed, candidate = result.middle_trial(ranking_part(comparison.data)).seed, result.candidate
+    with bench.editing():
+        restart(bench, candidate.setup.with_settings(seed=seed), candidate.data_from(comparison.data))
+    return f"Adopted {candidate.label} with seed {seed}, its middle one. Press Play to repeat that run."
