@@ -4,10 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import glassnet as gn
+from glassnet.lessons.lesson import Move
 from glassnet.lessons.shelf import read_shelf
 from glassnet.service.identity import new_token
 from glassnet.service.live import edits
-from glassnet.service.live.lesson_moves import is_reached
+from glassnet.service.live.lesson_moves import is_reached, make_moves
 from glassnet.service.live.tutor import Tutor
 from glassnet.service.live.workbench import Desk, Workbench
 from tests.stores import source
@@ -35,6 +36,13 @@ def test_a_lesson_keeps_the_students_own_work(services):
     bench.travel(back=False)
     tutor.go(1)
     assert [entry.name for entry in services.experiments.list(bench.token)] == ["my points"]
+
+
+def test_a_setup_that_trains_a_little_has_not_reached_the_maximum_of_epochs():
+    bench, lesson = bench_on(gn.load("circle")), read_shelf().lesson("neuron")
+    for epochs, stopped in ((3, None), (5, "epochs")):
+        make_moves(bench, lesson, [Move(data="circle", choices={"epochs": 5}, train=epochs)])
+        assert (bench.experiment.epoch, bench.experiment.stopped) == (epochs, stopped)
 
 
 def test_another_tab_goes_on_after_the_last_step_that_was_done(services):

@@ -51,7 +51,7 @@ def _written(name: str, value: Any) -> str:
         case "learning_rate":
             return f"rate {value:g}"
         case "size":
-            return f"{value:,} item" + "s" * (value != 1)
+            return "1 item" if value == 1 else f"{value:,} items"
         case "optimizer":
             return OPTIMIZERS[value].title
     return str(value)

@@ -53,6 +53,8 @@ def make_moves(bench: Workbench, lesson: Lesson, moves: Sequence[Move], watched:
                 bench.play(move.train)
             elif move.train:
                 experiment.advance(experiment.epoch + move.train)
+                if experiment.stopped == "epochs" and experiment.epoch != experiment.setup.epochs:
+                    experiment.stopped = None  # the lesson's few epochs are over, but not the run
             if move.compare:
                 start_comparison(bench)
 
