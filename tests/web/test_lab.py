@@ -65,7 +65,7 @@ def test_a_first_visit_trains_the_circle_without_scrolling_or_asking_other_hosts
     expect(page.get_by_text("Previous run")).to_be_visible()
 
 
-def test_a_small_laptop_needs_no_scrolling_and_no_name_is_cut_off(visit):
+def test_small_screens_need_no_scrolling_and_no_name_is_cut_off(visit):
     page = visit("/#data=penguins", size=(1280, 650))
     expect(score(page, "Guessing")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollHeight") == 650
@@ -81,6 +81,10 @@ def test_a_small_laptop_needs_no_scrolling_and_no_name_is_cut_off(visit):
             })"""
         )
         assert page.evaluate("document.documentElement.scrollHeight") == size[1]
+    page.set_viewport_size({"width": 740, "height": 1000})
+    field(page, "Optimizer").select_option(label="SGD with momentum")
+    expect(field(page, "Momentum")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 740
 
 
 def test_a_run_belongs_to_its_tab_and_its_address_shares_only_the_setup(visit):
