@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 import glassnet as gn
-from benchmarks.pictures import STYLES, photographed, redrawn, ruling, saved
+from benchmarks.pictures import STYLES, enlarged, on_sheet, photographed, redrawn, ruling, saved
 from benchmarks.presets import trained
 from glassnet.data.pictures import read_picture, to_digit
 
@@ -30,7 +30,35 @@ def network():
     return trained(gn.load("mnist")).net
 
 
-@pytest.mark.parametrize("style", STYLES)
+def close(digit):
+    """Bold strokes that touch all four edges."""
+    strokes = enlarged(digit, 112).filter(ImageFilter.MaxFilter(3))
+    return strokes.crop(strokes.point(lambda grey: 255 * (grey > 110)).getbbox())
+
+
+def cropped_close(digit, random):
+    return saved(ImageOps.invert(close(digit)) if random.integers(2) else close(digit), "PNG")
+
+
+def cropped_close_in_a_photo(digit, random):
+    return saved(photographed(close(digit), random), "JPEG")
+
+
+def cropped_close_and_transparent(digit, random):
+    return saved(Image.merge("LA", [Image.new("L", close(digit).size), close(digit)]), "PNG")
+
+
+def on_a_sheet_on_a_desk(digit, random):
+    desk = Image.fromarray(random.integers(30, 70, (60, 6), np.uint8)).resize((280, 240))
+    sheet = photographed(on_sheet(enlarged(digit, 100), (200, 170), random), random)
+    desk.paste(sheet, tuple(random.integers(0, 70, 2).tolist()))
+    return saved(desk, "JPEG")
+
+
+FRAMINGS = [cropped_close, cropped_close_in_a_photo, cropped_close_and_transparent, on_a_sheet_on_a_desk]
+
+
+@pytest.mark.parametrize("style", STYLES + FRAMINGS)
 def test_redrawn_digits_are_still_recognised(network, style):
     """Of 20 digits that the network reads right, at most one goes wrong. The benchmark uses more."""
     test = gn.load("mnist").test
@@ -75,6 +103,14 @@ def test_a_fine_pen_in_a_phone_photo_is_found():
 def test_bare_paper_is_blank(seed, shadow):
     paper = photographed(Image.new("L", (320, 240)), np.random.default_rng(seed), shadow)
     assert digit_of(paper, "JPEG").blank
+
+
+@pytest.mark.parametrize("box", [(40, 30, 240, 200), (0, 0, 200, 240), (90, 70, 320, 240)])
+def test_a_bare_sheet_on_a_desk_is_blank(box):
+    random = np.random.default_rng(0)
+    desk = Image.fromarray(random.normal(50, 3, (240, 320)).astype(np.uint8))
+    desk.paste(photographed(Image.new("L", desk.size), random).crop(box), box)
+    assert digit_of(desk, "JPEG").blank
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from glassnet.data import limits
-from glassnet.data.ink import find_ink, thicken
+from glassnet.data.ink import FAINTEST_INK, find_ink, thicken
 from glassnet.data.preparation import Array
 from glassnet.errors import InputError
 
@@ -57,7 +57,8 @@ def _greys(image: Image.Image) -> Array:
     )
     typical = float((grey * opacity).sum() / max(opacity.sum(), 1e-6))
     # Strokes on a clear sheet need a backing that contrasts. Paper with clear corners needs more paper.
-    backing = float(typical < 0.5) if opacity.mean() < 0.5 else float(np.median(grey[opacity > 0]))
+    strokes = opacity.mean() < 0.5 or (opacity.mean() < 0.95 and np.ptp(grey[opacity >= 0.5]) < FAINTEST_INK)
+    backing = float(typical < 0.5) if strokes else float(np.median(grey[opacity > 0]))
     return np.asarray(grey * opacity + backing * (1 - opacity))
 
 
