@@ -28,7 +28,12 @@ ADVICE = {
 }
 
 
-def complaint(report: ValidationError, one_of: Mapping[str, str], show: Callable[[Any], str] = repr) -> str:
+def complaint(
+    report: ValidationError,
+    one_of: Mapping[str, str],
+    show: Callable[[Any], str] = repr,
+    whole: str = "the content",
+) -> str:
     """The first fault in a report, as one line: the place, the value found and what to give instead.
 
     `one_of` names an entry of some lists: with {"items": "item"}, a place reads "item 3, data, value 2".
@@ -37,7 +42,7 @@ def complaint(report: ValidationError, one_of: Mapping[str, str], show: Callable
     kind, context = fault["type"], fault.get("ctx", {})
     if isinstance(cause := context.get("error"), Exception):  # one of our own checks, in its own words
         return str(cause)
-    place = _place(fault["loc"], one_of)
+    place = _place(fault["loc"], one_of) or whole
     if kind == "missing":
         return f"{place} is missing. Add it."
     if kind in ("extra_forbidden", "unexpected_keyword_argument"):
@@ -55,7 +60,7 @@ def _place(location: tuple[int | str, ...], one_of: Mapping[str, str]) -> str:
             words[-1] = f"{one_of[words[-1]]} {step + 1}"
         else:
             words.append(f"value {step + 1}")
-    return ", ".join(words) or "the content"
+    return ", ".join(words)
 
 
 @contextmanager

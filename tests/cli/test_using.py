@@ -30,7 +30,25 @@ def test_evaluate_finds_its_own_test_rows_and_scores_all_rows_of_other_data(glas
         file.write("Fiat,2015,,1000\n")
     _, output, error = glassnet("evaluate", "m", "other.csv", "--json")
     assert strict_json(output)["items"] == 50 and "Left out the rows that have no price (1): 52." in error
-    assert "MSE" in glassnet("evaluate", "m", "other.csv")[1]
+    assert "Scored all 50 items" in error and "MSE" in glassnet("evaluate", "m", "other.csv")[1]
+
+
+def test_a_columns_kind_and_the_scaling_can_be_chosen(glassnet):
+    choices = ("--column", "km=ignore", "--column", "Year=category", "--scaling", "none")
+    assert glassnet("train", "cars.csv", "--target", "price", *choices, "--out", "m")[0] == 0
+    fields = gn.Model.open("m").preparation.fields
+    assert [(field.name, bool(field.categories)) for field in fields] == [("make", True), ("year", True)]
+    assert glassnet("train", "cars.csv", "--resume", "m", *choices, "--epochs", 1)[0] == 0
+    assert (
+        "with this --column has other inputs"
+        in glassnet("train", "--resume", "m", "--column", "km=number")[2]
+    )
+    glassnet("train", "cars.csv", "--scaling", "mean", "--epochs", 0, "--out", "m")
+    assert {field.scale for field in gn.Model.open("m").preparation.fields} == {1}
+    assert glassnet("train", "cars.csv", "--column", "km")[2].startswith("--column is 'km'. Add =number")
+    assert glassnet("train", "xor", "--epochs", "1e3")[2].startswith(
+        "--epochs is '1e3'. Use a whole number. See"
+    )
 
 
 def test_a_sheet_and_an_encoding_can_be_named(glassnet):

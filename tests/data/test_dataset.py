@@ -121,7 +121,7 @@ def test_an_option_that_does_not_apply_is_said_and_changes_nothing():
     [
         ("Spirall", {}, "Did you mean spiral"),
         ("circle", {"nose": 1}, "Unknown data option 'nose'"),
-        ("circle", {"noise": -1}, "noise is '-1'"),
+        ("circle", {"noise": -1}, "noise is -1. Use 0 or more"),
         ("circle", {"items": (0, 251)}, "there are 250 training items"),
         ("wave", {"features": ("y",)}, "Unknown feature 'y'"),
         ("height-weight", {"shifts": (1,)}, "shifts has 1 values"),

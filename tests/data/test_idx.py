@@ -21,7 +21,7 @@ from tests.idx_files import CONTENTS, IMAGES, idx, mirroring, write
         str,
         lambda name: name.removesuffix(".gz"),
         lambda name: name.replace("-idx", ".idx").removesuffix(".gz"),
-        lambda name: "emnist-digits-" + name.replace("t10k", "test"),
+        lambda name: "kmnist-" + name.replace("t10k", "test"),
         lambda name: name.replace(".gz", " (1).gz"),
         lambda name: "raw/" + name,
     ],
@@ -33,6 +33,19 @@ def test_a_folder_under_the_usual_names(tmp_path, rename):
     np.testing.assert_allclose(data.test.inputs, IMAGES[20:].reshape(10, 784) / 255, rtol=1e-6)
     assert data.test.targets.tolist() == np.eye(10).tolist()
     assert data.about.presets[0].layers[-1] == gn.Layer(10, "softmax")
+
+
+def test_emnist_is_stood_upright(tmp_path):
+    write(tmp_path, lambda name: "emnist-digits-" + name.replace("t10k", "test"))
+    expected = [image.T.ravel() / 255 for image in IMAGES[20:]]
+    np.testing.assert_allclose(gn.load(tmp_path).test.inputs, expected, rtol=1e-6)
+
+
+def test_a_folder_with_two_sets_in_it_is_refused(tmp_path):
+    write(tmp_path / "digits")
+    write(tmp_path / "clothes", lambda name: name.removesuffix(".gz"))
+    with pytest.raises(gn.InputError, match="in both clothes and digits"):
+        gn.load(tmp_path)
 
 
 def test_packed_and_unpacked_copies_may_lie_together(tmp_path):

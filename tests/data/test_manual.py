@@ -110,11 +110,12 @@ def test_an_error_names_the_file_the_item_and_the_field(changes, message):
     [
         (b"", "empty"),
         (b'{\n"items": [', "line 2, column 11"),
-        (b"[1, 2]", "the content is .1, 2.. Give names with their values"),
+        (b"[1, 2]", "holds a list"),
+        (b"12", "the content is 12. Give names with their values"),
         (b"[" * 100_000, "nested too deeply"),
         (b"\x89PNG\xff\xfe", "not UTF-8"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_other_content_is_refused(content, message):
     with pytest.raises(gn.InputError, match=f"^bad.json.*{message}"):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from sklearn import dummy, metrics
 
 import glassnet as gn
@@ -38,6 +39,7 @@ def test_every_form_of_a_row_gives_the_same_prediction(cars, tmp_path):
         [[1, 2], [3]],
         [[1, "two"]],
         [[1, np.inf]],
+        [[1, 10**400]],
         np.zeros((2, 2, 2)),
         np.array(1.0),
         {1, 2},
@@ -112,7 +114,8 @@ def test_which_items_evaluate_scores(cars, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("output", "targets"), [("tanh", [[-1], [1]]), ("sigmoid", [[0], [1]]), ("softmax", [[0, 1], [1, 0]])]
+    ("output", "targets"),
+    [("tanh", [[-1], [1]]), ("sigmoid", [[0], [1]]), ("relu", [[0], [1]]), ("softmax", [[0, 1], [1, 0]])],
 )
 def test_labels_take_the_form_that_the_output_can_reach(tmp_path, output, targets):
     experiment = trained(gn.load("gauss"), output_activation=output)
@@ -132,3 +135,44 @@ def test_the_trained_range_settles_whether_a_mark_is_one_of_thousands(cars, tmp_
     (tmp_path / "german.csv").write_text("make;year;km\nAudi;2020;64.086\n")
     predictions = cars.model.predict(tmp_path / "german.csv")
     assert predictions == cars.model.predict(["Audi", 2020, 64_086]) and "thousands" in predictions.notes[0]
+
+
+@pytest.mark.parametrize("labels", [(0, 1), (-1, 1), ("lower left", "upper right")])
+def test_two_classes_are_scored_alike_however_a_file_writes_them(tmp_path, labels):
+    model = trained(gn.load("gauss")).model
+    rows = [[-2, -2, labels[0]], [2, 2, labels[1]], [-3, -1, labels[0]], [3, 3, labels[0]]]
+    assert model.evaluate(write_table(tmp_path / "a.csv", ["a", "b", "c"], rows)).accuracy == 0.75
+
+
+def test_labels_of_one_class_are_scored_and_other_labels_refused(tmp_path):
+    model = trained(gn.load("gauss")).model
+    assert model.evaluate(gn.Dataset([[-2, -2], [-3, -1]], [[0], [0]])).accuracy == 1
+    with pytest.raises(gn.InputError, match=r"labels 1, 2, but .* Use -1 and 1"):
+        model.evaluate(write_table(tmp_path / "a.csv", ["a", "b", "c"], [[0, 0, 1], [1, 1, 2]]))
+
+
+def test_json_to_predict_needs_no_labels(cars, tmp_path):
+    model, file = trained(gn.load("xor")).model, tmp_path / "new.json"
+    for text in "[[0, 1], [1, 1]]", '{"Items": [{"Data": [0, 1]}, {"data": [1, 1], "labels": [0]}]}':
+        file.write_text(text)
+        assert model.predict(file) == model.predict([[0, 1], [1, 1]])
+    file.write_text('[{"km": 5, "year": 2020, "make": "Audi"}]')
+    assert cars.model.predict(file) == cars.model.predict(["Audi", 2020, 5])
+    with pytest.raises(gn.InputError, match=r"^new\.json: .* lacks"):
+        model.predict(file)
+
+
+def test_images_in_every_form(tmp_path):
+    data = gn.load("mnist", items=(0, 500))
+    model, images = trained(data, 2).model, data.test.inputs[:3]
+    bytes_ = np.rint(255 * images).astype(np.uint8)
+    table = write_table(tmp_path / "pixels.csv", [f"pixel{n}" for n in range(784)], bytes_.tolist())
+    for form in images.reshape(3, 28, 28), bytes_, bytes_.tolist(), table:
+        np.testing.assert_allclose(model.predict(form).outputs, model.predict(images).outputs, atol=1e-5)
+    assert "divided by 255" in repr(model.predict(bytes_))
+    Image.fromarray(bytes_[0].reshape(28, 28)).save(tmp_path / "seven.png")
+    with Image.open(tmp_path / "seven.png") as picture:
+        assert model.predict(picture) == model.predict(tmp_path / "seven.png")
+        picture.save(tmp_path / "seven.bmp")
+    with pytest.raises(gn.InputError, match="not a PNG, JPEG or WebP"):
+        model.predict(tmp_path / "seven.bmp")

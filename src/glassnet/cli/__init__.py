@@ -60,8 +60,11 @@ def _usage_line(error: typer.TyperException) -> str:
     """Typer's complaint, with the value that it could not read and where to find help."""
     from pydantic import ValidationError
 
-    message = error.format_message().rstrip(".")
-    if isinstance(cause := error.__cause__, ValidationError):
-        message += f" (found {str(cause.errors()[0]['input'])[:40]!r})"
+    from glassnet.records import complaint
+
+    message, param = error.format_message(), getattr(error, "param", None)
+    if param and isinstance(cause := error.__cause__, ValidationError):
+        message = complaint(cause, {}, whole=param.opts[0])
     context = getattr(error, "ctx", None)
-    return f"{message}. See `{context.command_path if context else 'glassnet'} --help`."
+    ending = "" if message.endswith((".", "?")) else "."
+    return f"{message}{ending} See `{context.command_path if context else 'glassnet'} --help`."

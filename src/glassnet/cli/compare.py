@@ -26,6 +26,8 @@ def compare(
     task: options.Task = None,
     validation: options.Validation = None,
     items: options.Items = None,
+    column: options.Columns = None,
+    scaling: options.Scaling = None,
     decimal: options.Decimal = None,
     sheet: options.Sheet = None,
     encoding: options.Encoding = None,
@@ -43,7 +45,7 @@ def compare(
 ) -> None:
     """Train each candidate from many seeds, and rank them by their median validation loss."""
     topologies = [options.hidden_sizes(text) for text in hidden or []]
-    reading = options.reading(target, task, items, decimal, seed)
+    reading = options.reading(task, items, column, target=target, scaling=scaling, decimal=decimal, seed=seed)
     from glassnet.data.load import load
 
     attached = None if validation is None else read_data(validation, None, encoding)

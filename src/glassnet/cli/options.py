@@ -24,6 +24,11 @@ Task = Annotated[str | None, _in("Data", "KIND", "classification or regression."
 Validation = Annotated[str | None, _in("Data", "DATA", "Other data of the same shape to validate on.")]
 Items = Annotated[str | None, _in("Data", "START:END", "Train on this range only, such as 0:5000.")]
 Decimal = Annotated[str | None, _in("Data", "MARK", "A table's decimal mark: a point or a comma.")]
+Columns = Annotated[
+    list[str] | None,
+    _in("Data", "NAME=KIND", "Read a column as number or category, or ignore it. Repeat it."),
+]
+Scaling = Annotated[str | None, _in("Data", "KIND", "Of number inputs: none, mean or standardise.")]
 Sheet = Annotated[str | None, _in("Data", "NAME", "A workbook's sheet. By default the fullest.")]
 Encoding = Annotated[str | None, _in("Data", "NAME", "Of a table that is not Unicode, such as cp1251.")]
 
@@ -60,13 +65,20 @@ def item_range(text: str) -> tuple[int, int]:
     return int(found[1] or 0), int(found[2])
 
 
+def column_kinds(texts: list[str]) -> dict[str, str]:
+    """Read "zip=category". A column's name may itself hold an equals sign."""
+    if wrong := [text for text in texts if "=" not in text]:
+        raise InputError(f"--column is {wrong[0][:40]!r}. Add =number, =category or =ignore to the name.")
+    return {name.strip(): kind.strip() for name, _, kind in (text.rpartition("=") for text in texts)}
+
+
 def given(**values: Any) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def reading(target: Target, task: Task, items: Items, decimal: Decimal, seed: Seed) -> dict[str, Any]:
+def reading(task: Task, items: Items, columns: Columns, **others: Any) -> dict[str, Any]:
     """The options for `load` that were given."""
     if task is not None:
         require_choice("task", task, ("classification", "regression"))
     span = None if items is None else item_range(items)
-    return given(target=target, task=task, items=span, decimal=decimal, seed=seed)
+    return given(task=task, items=span, columns=column_kinds(columns) if columns else None, **others)

@@ -77,7 +77,7 @@ def _data(
         return old
     for aspect, value in _meaning(data.preparation).items():
         if value != _meaning(old.preparation)[aspect]:
-            asked = "".join(f" with this --{option}" for option in changes)
+            asked = "".join(f" with this --{option.replace('columns', 'column')}" for option in changes)
             raise InputError(
                 f"{data.name}{asked} has {aspect} than the data in {name}, so the saved weights do not fit. "
                 "Give the same data, or train anew without --resume."

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+from glassnet.cli.options import given
+
 if TYPE_CHECKING:
     from glassnet.service.config import Config
 
@@ -25,10 +27,7 @@ def config_from(quotas: dict[str, Any] | None = None, **options: Any) -> "Config
     """The defaults, changed by the options that were given."""
     from glassnet.service.config import Config, Quotas
 
-    def given(values: dict[str, Any]) -> dict[str, Any]:
-        return {name: value for name, value in values.items() if value is not None}
-
-    return Config().but(quotas=Quotas().but(**given(quotas or {})), **given(options))
+    return Config().but(quotas=Quotas().but(**given(**quotas or {})), **given(**options))
 
 
 def serve(

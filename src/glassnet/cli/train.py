@@ -15,6 +15,8 @@ def train(
     task: options.Task = None,
     validation: options.Validation = None,
     items: options.Items = None,
+    column: options.Columns = None,
+    scaling: options.Scaling = None,
     decimal: options.Decimal = None,
     sheet: options.Sheet = None,
     encoding: options.Encoding = None,
@@ -38,7 +40,7 @@ def train(
     """Train a network. An option left out comes from the dataset's presets, or suits the data."""
     if epochs is not None and epochs < 0:
         raise InputError(f"--epochs is {epochs}. Give 0 or more.")
-    reading = options.reading(target, task, items, decimal, seed)
+    reading = options.reading(task, items, column, target=target, scaling=scaling, decimal=decimal, seed=seed)
     choices = options.given(
         hidden=None if hidden is None else options.hidden_sizes(hidden),
         activation=activation,

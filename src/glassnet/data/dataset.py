@@ -140,7 +140,8 @@ class Dataset:
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{name}={len(part)}" for name, part in self.parts.items())
-        return f"Dataset({self.name!r}, n_inputs={self.n_inputs}, n_outputs={self.n_outputs}, {sizes})"
+        heading = f"Dataset({self.name!r}, n_inputs={self.n_inputs}, n_outputs={self.n_outputs}, {sizes})"
+        return "\n".join([heading, *self.notes])
 
     def __init__(self, inputs: ArrayLike, targets: ArrayLike) -> None:
         """Plain arrays, used as given: all rows train and nothing is scaled."""

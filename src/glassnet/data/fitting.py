@@ -99,6 +99,29 @@ def check_features(features: Sequence[str], n_inputs: int) -> None:
         require_choice("feature", key, features_of(n_inputs))
 
 
+def classes_of_labels(source: str, preparation: Preparation, labels: Array) -> Array:
+    """The numbers that stand for a single output's two classes -> 0 and 1. NaN stays.
+
+    They are the model's own two label values, or else 0 and 1, or -1 and +1.
+    """
+    known = labels[~np.isnan(labels)]
+    for low, high in (preparation.label_values, (0, 1), (-1, 1)):
+        if np.isin(known.astype(np.float32), np.array([low, high], np.float32)).all():
+            return np.asarray(np.round((labels - low) / (high - low)))
+    found = ", ".join(f"{value:g}" for value in np.unique(known)[:5])
+    low, high = preparation.label_values
+    raise InputError(
+        f"{source} has the labels {found}, but the model tells two classes apart. Use {low:g} and {high:g}."
+    )
+
+
+def as_shades(preparation: Preparation, raw: Array) -> tuple[Array, list[str]]:
+    """An image's pixels from 0 to 1, if they came from 0 to 255. Also returns a note."""
+    if preparation.kind == "image" and (raw > 2).any():
+        return raw / 255, [f"The pixels reach {np.nanmax(raw):g}, so they were divided by 255."]
+    return raw, []
+
+
 def build_part(preparation: Preparation, raw: Array, targets: Array, rows: Array) -> Part:
     """A read-only part from its own raw rows, its encoded targets and its row numbers."""
     inputs = preparation.encode(raw)

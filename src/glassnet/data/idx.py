@@ -48,13 +48,19 @@ def is_idx_name(name: str) -> bool:
 
 def read_idx_folder(folder: Path) -> ItemSet:
     """The IDX files in a folder or, if it has none, in the folders directly inside it."""
+    name, paths = folder.resolve().name, dict[str, Path]()
     for pattern in ("*", "*/*"):
-        paths = {
-            path.name: path for path in folder.glob(pattern) if is_idx_name(path.name) and path.is_file()
-        }
+        for path in sorted(
+            path for path in folder.glob(pattern) if is_idx_name(path.name) and path.is_file()
+        ):
+            first = next((known for known in paths.values() if _stem(known.name) == _stem(path.name)), path)
+            if first.parent != path.parent:
+                raise InputError(
+                    f"{name} holds IDX files in both {first.parent.name} and {path.parent.name}. Give one of them."
+                )
+            paths[path.name] = path
         if paths:
             break
-    name = folder.resolve().name
     needed = chain.from_iterable(_pair_up(name, paths).values())
     return read_idx_files({file: limits.read_file(paths[file]) for file in needed}, name)
 
@@ -122,7 +128,9 @@ def _read_pair(files: Mapping[str, bytes], images_file: str, labels_file: str) -
             f"{images_file} holds {len(images):,} images, but {labels_file} holds {len(labels):,} labels. "
             "Use files that belong together."
         )
-    return images, labels
+    return images.transpose(
+        0, 2, 1
+    ) if "emnist" in images_file.lower() else images, labels  # it lies on its side
 
 
 def _read_array(name: str, content: bytes, dimensions: int) -> Array:

@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike
 from glassnet.data.dataset import PART_NAMES, About, Dataset, Part, Source
 from glassnet.data.fitting import (
     FEWEST_TO_SPLIT,
+    as_shades,
     build_part,
     check_features,
+    classes_of_labels,
     fit_fields,
     item_range,
     split_rows,
@@ -136,7 +138,8 @@ class ItemSet(Source):
         rows = np.flatnonzero(self.parts == TEST) if TEST in self.parts else np.arange(len(self))
         targets = self._targets_for(preparation, take(self.targets, rows))
         notes = [f"Only the {len(rows):,} test items are used."] if len(rows) < len(self) else []
-        return build_part(preparation, take(self.raw, rows), targets, rows), notes
+        raw, scaled = as_shades(preparation, take(self.raw, rows))
+        return build_part(preparation, raw, targets, rows), notes + scaled
 
     def _targets_for(self, other: Preparation, targets: Array) -> Array:
         """Our targets in another dataset's form. Classes match by name, or else by position."""
@@ -152,6 +155,8 @@ class ItemSet(Source):
                 return other.targets_of(own.classify(targets))
         if len(own.targets) != len(other.targets):
             raise self._misfit(f"{len(own.targets)} outputs", len(other.targets))
+        if other.task == "classification" and own.task == "regression" and len(other.targets) == 1:
+            return other.targets_of(classes_of_labels(self.about.name, other, targets[:, 0]).astype(np.intp))
         scaled: Array = (targets - [t.shift for t in other.targets]) / [t.scale for t in other.targets]
         return scaled
 

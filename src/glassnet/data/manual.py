@@ -1,6 +1,7 @@
 """Reading a dataset as JSON, in the format of the Neural Network Learning Software's manual."""
 
 import json
+from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
@@ -9,7 +10,7 @@ from pydantic import ValidationError
 
 from glassnet.data import limits
 from glassnet.data.dataset import PART_NAMES, About
-from glassnet.data.fitting import check_features
+from glassnet.data.fitting import as_shades, check_features
 from glassnet.data.items import ItemSet
 from glassnet.data.layout import (
     check_finite,
@@ -19,11 +20,11 @@ from glassnet.data.layout import (
     named_fields,
     one_hot_rows,
 )
-from glassnet.data.manual_presets import adapt_preset, errors_in, read_preset
+from glassnet.data.manual_presets import adapt_preset, read_preset
 from glassnet.data.manual_schema import KEYS, FileKeys
 from glassnet.data.options import DataOptions, Preset
 from glassnet.data.preparation import Array, Field, Kind, Preparation
-from glassnet.errors import InputError
+from glassnet.errors import InputError, errors_in
 from glassnet.records import complaint
 
 SPELLINGS = {key.lower(): key for key in KEYS}
@@ -42,7 +43,17 @@ def read_json(name: str, content: bytes | str, kept: ItemSet | None = None) -> I
         return _item_set(PurePath(name).stem if name.lower().endswith(".json") else name, keys, notes, kept)
 
 
-def _parse(content: bytes | str) -> tuple[FileKeys, list[str]]:
+def read_json_rows(name: str, content: bytes) -> Any:
+    """Inputs to predict: a dataset's items, whose labels may be left out, or a plain list of rows."""
+    limits.check_content(name, content)
+    limits.JSON_BYTES.check(name, len(content))
+    with errors_in(name):
+        if isinstance(document := _decode(content), list):
+            return document
+        return _rows("data", [item.data for item in _parse(content, labelled=False)[0].items], 0)
+
+
+def _parse(content: bytes | str, labelled: bool = True) -> tuple[FileKeys, list[str]]:
     unknown: dict[str, None] = {}
 
     def respell(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -56,26 +67,33 @@ def _parse(content: bytes | str) -> tuple[FileKeys, list[str]]:
                 raise InputError(f"{key} is given twice in one object. Keep one.")
             elif value is not None and (key, value) != ("matrix", []):
                 tidy[key] = value.strip().lower() if key in WORD_KEYS and isinstance(value, str) else value
-        return tidy
+        return tidy if labelled else tidy | {"labels": []}
 
+    if isinstance(document := _decode(content, respell), list):
+        raise InputError('it holds a list. Write {"items": [...]} around the items, or save a table as CSV.')
     try:
-        keys = FileKeys.model_validate(json.loads(content, object_pairs_hook=respell))
+        keys = FileKeys.model_validate(document)
+    except ValidationError as report:
+        raise InputError(complaint(report, ONE_OF, json.dumps)) from None
+    ignored = ", ".join(map(repr, list(unknown)[:10]))
+    return keys, [f"Unknown keys were ignored: {ignored}."] if unknown else []
+
+
+def _decode(content: bytes | str, make_object: Callable[[Any], Any] | None = None) -> Any:
+    try:
+        return json.loads(content, object_pairs_hook=make_object)
     except json.JSONDecodeError as error:
         near = " ".join(error.doc[max(error.pos - 15, 0) : error.pos + 15].split())
         raise InputError(
             f"not valid JSON at line {error.lineno}, column {error.colno}, near {near!r}. {error.msg}. "
             "JSON takes straight quotes, no comments, and no comma before a closing bracket."
         ) from None
-    except ValidationError as report:
-        raise InputError(complaint(report, ONE_OF, json.dumps)) from None
     except InputError:
         raise
     except UnicodeError:
         raise InputError("this is not UTF-8 text. Choose a JSON file, saved as UTF-8.") from None
     except (RecursionError, ValueError):
         raise InputError("it is nested too deeply or holds an endless number. Check the file.") from None
-    ignored = ", ".join(map(repr, list(unknown)[:10]))
-    return keys, [f"Unknown keys were ignored: {ignored}."] if unknown else []
 
 
 def _item_set(name: str, keys: FileKeys, notes: list[str], kept: ItemSet | None) -> ItemSet:
@@ -91,6 +109,8 @@ def _item_set(name: str, keys: FileKeys, notes: list[str], kept: ItemSet | None)
             f"matrix has {cells} cells, but each item has {raw.shape[1]} inputs. Make them equal."
         )
     layout = _layout(keys, raw.shape[1], targets)
+    raw, scaled = as_shades(layout, raw)
+    notes += scaled
     if keys.problem_type is None:
         notes.append(f"problemType is not given. The labels suggest {layout.task}.")
     if keys.extent and keys.extent[0] >= keys.extent[1]:

@@ -1,24 +1,13 @@
 """Presets as a dataset's JSON file writes them, and what those from other software need to work here."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import Any
 
 from glassnet.data.manual_schema import InitKeys, LayerKeys, PresetKeys, TrainingKeys
 from glassnet.data.options import Preset
 from glassnet.engine.settings import Init, Layer, Settings, check_architecture
-from glassnet.errors import InputError
-
-
-@contextmanager
-def errors_in(place: str) -> Iterator[None]:
-    """Say where in the file an error arose."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+from glassnet.errors import InputError, errors_in
 
 
 def read_preset(keys: PresetKeys, n_inputs: int, n_outputs: int) -> Preset | None:

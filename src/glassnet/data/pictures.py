@@ -34,8 +34,7 @@ def read_picture(filename: str, content: bytes) -> Array:
             image = Image.open(BytesIO(content), formats=FORMATS)
         limits.PIXELS.check(filename, image.width * image.height)
         image.draft("L", (WORKING_SIDE, WORKING_SIDE))
-        ImageOps.exif_transpose(image, in_place=True)
-        return _greys(image)
+        return upright_greys(image)
     except InputError:
         raise
     except Image.DecompressionBombError:
@@ -47,7 +46,9 @@ def read_picture(filename: str, content: bytes) -> Array:
         raise InputError(f"{filename} is cut short or damaged. Save or copy the picture again.") from None
 
 
-def _greys(image: Image.Image) -> Array:
+def upright_greys(image: Image.Image) -> Array:
+    """Rows of greys from 0 to 1. The image itself is turned on the way."""
+    ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I"):
         return np.asarray(_shrunk(image.convert("F")), np.float32) / 65535
     if not image.has_transparency_data:

@@ -1,29 +1,44 @@
 """A model: preparation, network and class names. It predicts in the user's units, without the training data."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from PIL.Image import Image
 
 from glassnet.data import limits
 from glassnet.data.dataset import Dataset, Part, Source
 from glassnet.data.generated import Generated
 from glassnet.data.items import ItemSet
 from glassnet.data.load import Place, open_source
+from glassnet.data.manual import read_json_rows
 from glassnet.data.options import DataOptions
-from glassnet.data.pictures import Digit, read_picture, to_digit
+from glassnet.data.pictures import Digit, read_picture, to_digit, upright_greys
 from glassnet.data.preparation import Array, Preparation
 from glassnet.data.tables import Table, raw_rows
 from glassnet.engine.network import Network
-from glassnet.errors import InputError
+from glassnet.errors import InputError, errors_in
+from glassnet.experiment.given import given_rows
 from glassnet.experiment.labels import reencoded
 from glassnet.experiment.predictions import Predictions
 from glassnet.experiment.score import Score, score_outputs
 
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+# The last six cannot be read, but are refused as pictures and not as tables.
+PICTURE_SUFFIXES = (
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".jfif",
+    ".webp",
+    ".avif",
+    ".bmp",
+    ".gif",
+    ".heic",
+    ".tif",
+    ".tiff",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,25 +59,48 @@ class Model:
         return ExperimentFile.read(path).model()
 
     def predict(self, inputs: Any, *, sheet: str | None = None, encoding: str | None = None) -> Predictions:
-        """`inputs` is the path of a table, JSON file or picture, or rows: lists, dicts or an array."""
-        if isinstance(inputs, str | PathLike):
-            path = Path(inputs).expanduser()
-            if path.suffix.lower() in PICTURE_SUFFIXES:
-                return self._predict_picture(path.name, limits.read_file(path))
-            inputs = open_source(inputs, sheet, encoding)
-        raw, notes = self._raw(inputs.source if isinstance(inputs, Dataset) else inputs)
+        """`inputs` is the path of a table, JSON file or picture, a Pillow image, or rows: lists, dicts or an array."""
+        raw, notes = self._raw(inputs, sheet, encoding)
         predictions = self.predict_raw(raw)
         if len(lost := np.flatnonzero(~np.isfinite(predictions.outputs).all(axis=1))):
             notes.append(f"The outputs are not finite for {len(lost):,} items, such as item {lost[0] + 1}.")
         return replace(predictions, notes=tuple(notes))
 
-    def _predict_picture(self, filename: str, content: bytes) -> Predictions:
-        digit = self.prepare_picture(read_picture(filename, content), filename)
+    def _raw(self, inputs: Any, sheet: str | None, encoding: str | None) -> tuple[Array, list[str]]:
+        if isinstance(inputs, Image):
+            return self._pixels("The picture", upright_greys(inputs.copy())), []
+        if isinstance(inputs, str | PathLike):
+            path = Path(inputs).expanduser()
+            if path.suffix.lower() in PICTURE_SUFFIXES:
+                return self._pixels(path.name, read_picture(path.name, limits.read_file(path))), []
+            if path.suffix.lower() == ".json":
+                rows = read_json_rows(path.name, limits.read_file(path))
+                with errors_in(path.name):
+                    return given_rows(self.preparation, rows)
+            inputs = open_source(inputs, sheet, encoding)
+        source = inputs.source if isinstance(inputs, Dataset) else inputs
+        if isinstance(source, Table):
+            return raw_rows(self.preparation, source)
+        return given_rows(self.preparation, self._items_of(source) if isinstance(source, Source) else inputs)
+
+    def _pixels(self, name: str, grey: Array) -> Array:
+        digit = self.prepare_picture(grey, name)
         if digit.blank:
+            raise InputError(f"{name} is blank: nothing stands out from its background. Use a darker pen.")
+        return digit.pixels[None]
+
+    def _items_of(self, source: Source) -> Array:
+        options = self.options if source.hash == self.source_hash else source.default_options
+        items, width = (
+            source if isinstance(source, ItemSet) else source.freeze(options),
+            len(self.preparation.fields),
+        )
+        if items.raw.shape[1] != width or not len(items):
             raise InputError(
-                f"{filename} is blank: nothing stands out from its background. Use a darker pen."
+                f"{items.about.name} has {len(items):,} items of {items.raw.shape[1]} inputs. "
+                f"The model needs one or more items of {width}."
             )
-        return self.predict_raw(digit.pixels[None])
+        return items.raw
 
     def prepare_picture(self, grey: Array, name: str = "This", centre: bool = True) -> Digit:
         if self.preparation.kind != "image" or self.preparation.matrix is None:
@@ -76,36 +114,6 @@ class Model:
         outputs = self.network.predict(self.preparation.encode(raw))
         regression = self.preparation.task == "regression"
         return Predictions(self.preparation, self.preparation.decode(outputs) if regression else outputs)
-
-    def _raw(self, inputs: Any) -> tuple[Array, list[str]]:
-        if isinstance(inputs, Table):
-            return raw_rows(self.preparation, inputs)
-        width = len(self.preparation.fields)
-        if isinstance(inputs, Source):
-            items = inputs if isinstance(inputs, ItemSet) else inputs.freeze(self._options_for(inputs))
-            if items.raw.shape[1] != width or not len(items):
-                raise InputError(
-                    f"{items.about.name} has {len(items):,} items of {items.raw.shape[1]} inputs. "
-                    f"The model needs one or more items of {width}."
-                )
-            inputs = items.raw
-        elif hasattr(inputs, "to_dict"):  # from pandas: a frame of rows, or a series that is one row
-            inputs = inputs.to_dict("records") if inputs.ndim == 2 else inputs.to_dict()
-        if np.isscalar(inputs) or isinstance(inputs, dict):
-            inputs = [inputs]  # a dict, or a single number
-        elif not (isinstance(inputs, Sequence) or np.ndim(inputs)):
-            raise InputError(
-                f"The input is {inputs!r:.40}. Give a path, or rows as lists, dicts or an array."
-            )
-        elif width > 1 and len(inputs) and (inputs[0] is None or np.isscalar(inputs[0])):
-            inputs = [inputs]  # a single row
-        numbers = isinstance(inputs, np.ndarray) and inputs.dtype.kind == "f" and inputs.shape[1:] == (width,)
-        if numbers and self.preparation.kind != "table" and len(inputs) and np.isfinite(inputs).all():
-            return inputs, []
-        return raw_rows(self.preparation, inputs)
-
-    def _options_for(self, source: Source) -> DataOptions:
-        return self.options if source.hash == self.source_hash else source.default_options
 
     def evaluate(
         self, data: Dataset | Place, *, sheet: str | None = None, encoding: str | None = None
@@ -133,7 +141,13 @@ class Model:
             return test, [
                 f"Scored the {len(test):,} test items of {own.name}, which were kept out of training."
             ]
-        return source.items_for(self.preparation)
+        part, notes = source.items_for(self.preparation)
+        if isinstance(source, Table) and self.preparation.kind == "table":
+            notes.append(
+                f"Scored all {len(part):,} items of {source.about.name}, as it is not the very table of the training. "
+                "Any that were trained on flatter the score."
+            )
+        return part, notes
 
     def score(self, part: Part) -> Score:
         """A fresh pass over items that have this model's preparation."""

@@ -60,4 +60,4 @@ class Predictions(Sequence[Prediction]):
 
     def __repr__(self) -> str:
         more = [f"... and {len(self) - SHOWN:,} more"] if len(self) > SHOWN else []
-        return "[" + ",\n ".join([*map(repr, self[:SHOWN]), *more]) + "]"
+        return "\n".join(["[" + ",\n ".join([*map(repr, self[:SHOWN]), *more]) + "]", *self.notes])

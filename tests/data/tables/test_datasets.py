@@ -190,3 +190,63 @@ def test_a_sparse_first_row_is_no_title():
 def test_a_target_too_large_for_the_network_is_refused():
     with pytest.raises(InputError, match=r"y has 1e\+99, which is too large"):
         table(x=X, y=[*X[1:], 1e99]).dataset(DataOptions(items=(0, 5)))
+
+
+@pytest.mark.parametrize(
+    ("values", "said"),
+    [
+        (
+            [-999, *X[1:-1], -999],
+            "x: -999 in row 2, like 1 more, lies far from the other values, 1.5 to 40.5.",
+        ),
+        ([*X[:-1], 4050], "x: 4050 in row 41 lies far"),
+        ([f"{x}k" for x in X[1:]] + ["950"], "x: '950' in row 41 has no unit, and was read in k"),
+    ],
+)
+def test_a_doubtful_number_is_pointed_out(values, said):
+    assert said in repr(table(x=values, y=YES_NO).dataset())
+
+
+def test_skewed_and_sparse_columns_raise_no_doubt():
+    columns = {"income": np.exp(np.linspace(0, 9, N)), "gain": [0] * 37 + [3, 80, 9000]}
+    for source in table(**columns, y=YES_NO), *(read() for read in BUNDLED.values()):
+        assert "lies far" not in repr(source.dataset())
+
+
+@pytest.mark.parametrize(
+    ("values", "classes"),
+    [
+        (["NA", "EU", "AS", "EU"] * 10, ("AS", "EU", "NA")),
+        (["NA", "Europe", "Asia", "Europe"] * 10, ("Asia", "Europe")),
+        (["yes", "yes", "Y", "no", "no", "N", "maybe", "maybe"] * 5, ("maybe", "no", "yes")),
+        (["N", "E", "S", "W"] * 10, ("E", "N", "S", "W")),
+    ],
+)
+def test_which_spellings_are_one_class_or_a_gap(values, classes):
+    assert table(x=X, y=values).dataset().preparation.class_names == classes
+
+
+def test_subtotals_and_statistics_are_no_items():
+    def group(name, ending):
+        return [*((name, i, 100 + i) for i in range(10)), (ending, 45, 1045)]
+
+    footer = [("Grand Total", 135, 3135), ("Std dev", 2.9, 2.9), ("Max", 9, 109)]
+    rows = [*group("North", "North Total"), *group("Total Recall", "Subtotal"), *group("South", "Subtotal")]
+    data = Table.from_rows("t", [("region", "a", "sales"), *rows, *footer]).dataset()
+    assert data.preparation.fields[0].categories == ("North", "South", "Total Recall")
+    assert sum(map(len, data.parts.values())) == 30 and "row 12 and 2 more like it, a subtotal" in repr(data)
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("a;y\n950;p\n1.200;q", [950, 1200]),
+        ("a,y\n950,p\n1.200,q", [950, 1200]),
+        ("a;y\n12.500 €;p\n1.200 €;q", [12500, 1200]),
+        ("a;y\n2;p\n1.250;q", [2, 1.25]),
+        ("a;y\n2;p\n1,250;q", [2, 1.25]),
+    ],
+)
+def test_the_likely_meaning_of_an_ambiguous_mark(text, values):
+    data = pasted(text).dataset()
+    assert data.train.raw.ravel().tolist() == values and "is ambiguous" in repr(data)

@@ -24,6 +24,7 @@ HOUSES = TRAINING.dataset().preparation
     [
         pasted("TOWN,extra,floor_area\nköln,x,1.250"),
         pasted("New houses\n\nsold;town;Floor area\n;Köln;1.250,0"),
+        pasted("floor area,town\n-,\n1250,Köln"),
         pasted("1250,Köln"),
         pasted("9,1250,Köln"),
         pasted("9,1250,Köln,yes"),
@@ -70,6 +71,20 @@ def test_units():
     assert raw_rows(preparation, [["6", "25%"]])[0].tolist() == [[6, 0.25]]
     with pytest.raises(InputError, match="number in kg"):
         raw_rows(preparation, [["6 lb", "0.2"]])
+
+
+def test_a_workbooks_shares_meet_percentages_that_were_trained_on():
+    for trained, expected in ("12%,a\n60%,b", [25, 50]), ("1%,a\n6%,b", [0.25, 0.5]):
+        preparation = pasted("rate,y\n" + trained).dataset().preparation
+        assert raw_rows(preparation, pasted("rate\n0.25\n0.5"))[0].ravel().tolist() == expected
+
+
+def test_a_single_column_with_decimal_commas():
+    assert raw_rows(gn.load("wave").preparation, pasted("x\n1,5\n-2,25\n3"))[0].tolist() == [
+        [1.5],
+        [-2.25],
+        [3],
+    ]
 
 
 @pytest.mark.parametrize("name", BUNDLED)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
@@ -22,7 +22,7 @@ CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CNY|I
 NUMBER = re.compile(
     rf"""'?(?P<open>\()?(?P<sign>[-+−–]?)\ ?(?P<before>{CURRENCY}?)\ ?(?P<inner>[-−(]?)
     (?P<digits>(?:\d(?:[\d.,'’]|\ (?=\d))*|[.,]\d+)(?:[eE][-+]?\d{{1,3}})?)
-    \ ?(?P<after>{CURRENCY}|[%‰℃℉]|°[CF]?|[^\W\d_]{{1,8}}(?:/[^\W\d_]{{1,4}})?[²³]?|)(?P<close>[-)]?)""",
+    \ ?(?P<after>{CURRENCY}|[%‰℃℉"″]|°[CF]?|[^\W\d_]{{1,8}}(?:/[^\W\d_]{{1,4}})?[²³]?|)(?P<close>[-)]?)""",
     re.VERBOSE,
 )
 # Digits with each decimal mark. The thousands mark may also group in the Indian way: 12,34,567.
@@ -101,6 +101,13 @@ def is_gap(cell: str) -> bool:
     return cell.lower() in NUMBER_GAPS
 
 
+def gaps_among(cells: Collection[str]) -> set[str]:
+    """The marks for a gap in a column of categories. "-" beside "+" is none, nor "NA" beside "EU" and "AS"."""
+    named = [cell for cell in cells if cell.lower() not in GAPS]
+    codes = len(named) > 1 and all(len(cell) == 2 and cell.isupper() and cell.isalpha() for cell in named)
+    return GAPS - {"-" if "+" in cells else None, "na" if codes else None}
+
+
 def text_of(value: object) -> str:
     """A value from Python or a spreadsheet as a cell, written so that it can be read in one way only."""
     if isinstance(value, float | np.floating):
@@ -110,10 +117,12 @@ def text_of(value: object) -> str:
 
 
 def category_keys(cells: Iterable[str]) -> dict[str, str]:
-    """Each cell's `category_key`. If all are ways to say yes or no, "TRUE" is also the same as "Y"."""
+    """Each cell's `category_key`. If most are ways to say yes or no, "TRUE" is also the same as "Y"."""
     keys = {cell: category_key(cell) for cell in cells}
-    if set(keys.values()) <= YES | NO:
-        return {cell: "yes" if key in YES else "no" for cell, key in keys.items()}
+    distinct = set(keys.values())
+    others = distinct - YES - NO
+    if 2 * len(others) < len(distinct) and not any(re.search(r"\d", key) for key in others):
+        return {cell: "yes" if key in YES else "no" if key in NO else key for cell, key in keys.items()}
     return keys
 
 

@@ -10,7 +10,15 @@ import numpy as np
 
 from glassnet.data.options import ColumnKind
 from glassnet.data.preparation import Array
-from glassnet.data.tables.cells import GAPS, Mark, category_key, category_keys, is_date, is_gap, is_number
+from glassnet.data.tables.cells import (
+    Mark,
+    category_key,
+    category_keys,
+    gaps_among,
+    is_date,
+    is_gap,
+    is_number,
+)
 from glassnet.data.tables.grid import JOINT
 from glassnet.data.tables.numbers import Numbers
 
@@ -79,8 +87,8 @@ class ColumnCells:
         if not len(slips):
             return column
         first = f"{self.cells[slips[0]][:40]!r} in row {self.row_numbers[slips[0]]}"
-        more = f", like {len(slips) - 1:,} more" if len(slips) > 1 else ""
-        note = f"{self.name}: {first} is no number{f' in {unit}' if unit else ''}{more}, and counts as a gap."
+        expected = f"number in {unit}" if unit else "number"
+        note = f"{self.name}: {first}{like_more(len(slips))} is no {expected}, and counts as a gap."
         return replace(column, notes=(note,), slips=len(slips), first_slip=first)
 
     def as_categories(self, keep: tuple[str, ...] = ()) -> Column:
@@ -89,7 +97,7 @@ class ColumnCells:
         The names in `keep` are categories even if they look like marks for a gap.
         """
         counts = Counter(self.cells)
-        gaps = GAPS - {"-"} if "+" in counts else GAPS
+        gaps = gaps_among(counts)
         spellings: dict[str, list[str]] = {}
         filled = (cell for cell, _ in counts.most_common() if cell.lower() not in gaps or cell in keep)
         for cell, key in category_keys(filled).items():
@@ -108,6 +116,11 @@ class ColumnCells:
 def listed(names: list[str], most: int = 5) -> str:
     """The first few of a list, for a message."""
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def like_more(count: int) -> str:
+    """What follows the first of so many cells in a message."""
+    return f", like {count - 1:,} more," if count > 1 else ""
 
 
 @lru_cache(maxsize=4096)

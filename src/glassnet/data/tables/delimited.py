@@ -50,6 +50,14 @@ def find_separator(sample: str) -> str:
         split = [count for length, count in lengths.items() if length > 1]
         return max(split) + sum(split) if 2 * sum(split) > lengths[1] else 0
 
+    heading, *lines = sample.strip().splitlines()[:200] or [""]
+    if (
+        not set(heading) & set(SEPARATORS)
+        and not is_number(heading)
+        and lines
+        and all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines)
+    ):
+        return ";"  # one named column, with decimal commas
     best = max(SEPARATORS, key=regular_rows)
     if regular_rows(best):
         return best

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,8 @@ SAMPLE_ROWS = 200
 MAX_TITLE_ROWS = 50
 MAX_FOOTER_ROWS = 20
 TOTAL = re.compile(
-    r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|average|avg|mean|median|итого|合计|合計)"
+    r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|итого|合计|合計|average|avg|mean|median"
+    r"|min(imum)?|max(imum)?|count|variance|sd|std\.?|st(d|andard)?\.? ?dev(iation|\.)?)"
     r"( \(.*\))?:?",
     re.IGNORECASE,
 )
@@ -125,7 +127,8 @@ class _Top:
         row = self.rows[position]
         numbers, words = self._count(row)
         only_words = words > 1 or words == sum(not is_gap(cell) for cell in row) == 1
-        return only_words and not numbers and self._count(self.rows[position + 1])[0] > 0
+        only_dashes = set(row) <= {"", "-"}
+        return (only_words or only_dashes) and not numbers and self._count(self.rows[position + 1])[0] > 0
 
     def _is_title(self, row: list[str]) -> bool:
         if _is_decoration(row) or row[0].startswith("sep="):
@@ -181,12 +184,24 @@ def _extras(grid: Grid, rows: Array, labels: list[str]) -> dict[int, str]:
             extras[position] = "the header again"
         elif _is_decoration(row) or (row[0].startswith("#") and len(row) < grid.lengths[rows[0]]):
             extras[position] = "a remark"
+    extras |= dict.fromkeys(_subtotals(grid, rows), "a subtotal")
     for position in rows[:0:-1][:MAX_FOOTER_ROWS].tolist():
         if position not in extras:
             if not (kind := _footer_kind(grid, position, int(rows[0]))):
                 break
             extras[position] = kind
     return extras
+
+
+def _subtotals(grid: Grid, rows: Array) -> Iterator[int]:
+    """Rows that say "Subtotal", or "North Total" right below "North", in one of the first columns."""
+    for column in range(min(grid.width, 3)):
+        if "otal" in (text := grid.joined(column, 0, len(grid)).lower()):
+            cells = text.split(JOINT)
+            labels = ("subtotal", "sub-total", "sub total")
+            yield from (
+                i for i in rows[1:].tolist() if cells[i].rstrip(":") in (*labels, f"{cells[i - 1]} total")
+            )
 
 
 def _footer_kind(grid: Grid, position: int, first: int) -> str:

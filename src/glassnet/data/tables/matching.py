@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from glassnet.data.dataset import Part
-from glassnet.data.fitting import build_part
+from glassnet.data.fitting import as_shades, build_part, classes_of_labels
 from glassnet.data.preparation import Array, Field, Preparation
 from glassnet.data.tables.cells import OTHER_MARK, Mark, category_keys, is_number
 from glassnet.data.tables.columns import Column, ColumnCells, listed
@@ -43,10 +43,9 @@ def match_columns(source: str, reading: Reading, preparation: Preparation) -> di
 
 
 def wrong_length(source: str, row: int, found: int, preparation: Preparation) -> InputError:
-    names = [field.name for field in preparation.fields]
-    return InputError(
-        f"{source}: row {row} has {found} values, but {len(names)} are expected. Give: {listed(names, 12)}."
-    )
+    names, matrix = [field.name for field in preparation.fields], preparation.matrix
+    wanted = f" the {matrix[0]}×{matrix[1]} cells, line by line" if matrix else f": {listed(names, 12)}"
+    return InputError(f"{source}: row {row} has {found} values, but {len(names)} are expected. Give{wanted}.")
 
 
 def read_inputs(source: str, reading: Reading, preparation: Preparation) -> tuple[Array, list[str]]:
@@ -59,7 +58,8 @@ def read_inputs(source: str, reading: Reading, preparation: Preparation) -> tupl
     for i, field in enumerate(preparation.fields):
         raw[:, i] = read_field(source, field, reading.text(names[field.name]), notes)
     check_magnitudes(source, preparation.fields, raw)
-    return raw, notes
+    raw, scaled = as_shades(preparation, raw)
+    return raw, notes + scaled
 
 
 def read_field(source: str, field: Field, text: ColumnCells, notes: list[str], typed: bool = False) -> Array:
@@ -99,10 +99,10 @@ def read_items(source: str, reading: Reading, preparation: Preparation) -> tuple
     raw, notes = read_inputs(source, reading, preparation)
     notes += range_notes(preparation, raw)
     answers = [reading.text(name) for name in _target_columns(source, reading, preparation)]
-    one_per_output = len(answers) == len(preparation.targets)
-    if len(answers) == 1 and preparation.class_names and (preparation.columns or not one_per_output):
+    one_class_column = len(answers) == 1 and preparation.class_names
+    if one_class_column:
         values = _classes(source, answers[0], preparation)[:, None]
-    elif one_per_output:
+    elif len(answers) == len(preparation.targets):
         pairs = zip(preparation.targets, answers, strict=True)
         values = np.column_stack([read_field(source, field, text, []) for field, text in pairs])
     else:
@@ -112,8 +112,8 @@ def read_items(source: str, reading: Reading, preparation: Preparation) -> tuple
         raise InputError(f"{source} has no value in {answers[0].name}. Fill in the right answers.")
     notes += left_out_notes(listed([text.name for text in answers]), reading.row_numbers[unanswered])
     rows = np.flatnonzero(~unanswered)
-    as_given = one_per_output and not preparation.columns
-    targets = values[rows] if as_given else encode_target(preparation, values[rows, 0])
+    encoded = one_class_column or preparation.columns
+    targets = encode_target(preparation, values[rows, 0]) if encoded else values[rows]
     return build_part(preparation, raw[rows], targets, rows), notes
 
 
@@ -147,6 +147,9 @@ def _numbers(field: Field, text: ColumnCells) -> Column:
         return replace(column, values=values, notes=(*column.notes, f"{field.name}: read 100% as 1."))
     column = text.as_numbers(numbers, decimal, field.unit or numbers.unit)
     notes = list(column.notes)
+    if field.unit == "%" and not numbers.unit and _are_shares(field, column.values):
+        notes.append(f"{field.name}: the values lie below 1, so they were read as shares: 0.25 is 25%.")
+        column = replace(column, values=100 * column.values)
     if numbers.unit and not field.unit:
         notes.append(f"{field.name}: ignored the unit {numbers.unit}, as the training rows had none.")
     if numbers.ambiguous and numbers.decimal is None and decimal not in numbers.ambiguous:
@@ -154,6 +157,13 @@ def _numbers(field: Field, text: ColumnCells) -> Column:
     elif numbers.decimal is None and decimal != field.decimal:
         notes.append(f"{field.name}: read the mark in {numbers.ambiguous!r} as a decimal mark.")
     return replace(column, notes=tuple(notes))
+
+
+def _are_shares(field: Field, values: Array) -> bool:
+    """Whether several values all look like a workbook's form of the percentages that were trained on."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    largest = min(1, 2 * max(-field.low, field.high) / 100)
+    return len(sizes) > 1 and abs(field.fill) > 1 and bool((sizes <= largest).all())
 
 
 def _likely_decimal(field: Field, numbers: Numbers) -> Mark:
@@ -169,6 +179,8 @@ def _likely_decimal(field: Field, numbers: Numbers) -> Mark:
 def _classes(source: str, text: ColumnCells, preparation: Preparation) -> Array:
     names = preparation.class_names
     positions, unseen = _positions(text, names)
+    if unseen and len(names) == 2 and not preparation.columns and all(map(is_number, text.sample())):
+        return classes_of_labels(source, preparation, _numbers(preparation.targets[0], text).values)
     if unseen and all(map(is_number, names)):  # "1,5" and "1.50" name the class 1.5
         values = _numbers(preparation.targets[0], text).values
         for position, value in enumerate(Numbers(JOINT.join(names)).read(".", "")[0]):

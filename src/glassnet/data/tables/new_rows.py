@@ -50,7 +50,9 @@ def _typed_rows(preparation: Preparation, rows: Sequence[Row] | Array) -> tuple[
 
 def _all_finite_numbers(values: Sequence[Any]) -> bool:
     numbers = all(issubclass(kind, int | float | np.number | np.bool_) for kind in set(map(type, values)))
-    return numbers and all(abs(value) < np.float64(LARGEST_NUMBER) for value in values)
+    return numbers and all(
+        abs(value if isinstance(value, int) else float(value)) < LARGEST_NUMBER for value in values
+    )
 
 
 def _in_order(preparation: Preparation, row: Row, number: int) -> Sequence[Any]:

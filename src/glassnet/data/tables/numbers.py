@@ -70,6 +70,17 @@ class Numbers:
                 return unit
         return ""
 
+    def without_unit(self) -> Array:
+        """The positions of the numbers that are written bare."""
+        return np.sort(
+            np.concatenate([[], *(cells for shape, cells in self._shapes if not shape.unit)])
+        ).astype(int)
+
+    @property
+    def has_hundreds(self) -> bool:
+        """Whether a cell is like 950. Then 1.200 beside it is hardly a number with three decimals."""
+        return any(len(shape.digits) == 3 and not any(shape.decimals.values()) for shape, _ in self._shapes)
+
     def read(self, decimal: Mark, unit: str) -> tuple[Array, Array]:
         """The values, with NaN for the rest, and the positions of cells that are neither number nor gap.
 

@@ -2,12 +2,14 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from glassnet.data.options import ColumnKind, DataOptions
 from glassnet.data.preparation import Array, Task
 from glassnet.data.tables.columns import FEW_VALUES, Column, listed, name_words
+from glassnet.data.tables.outliers import outlier_note
 from glassnet.data.tables.reading import Reading
 
 MAX_CLASSES = 200
@@ -64,6 +66,8 @@ def make_plan(reading: Reading, options: DataOptions) -> Plan:
             if column.reason in ("numbers the rows", "holds one value only") and not column.categories:
                 columns[column.name] = reading.column(column.name, "number")
     notes += _column_notes(plan)
+    numbers = (column for column in columns.values() if column.kind == "number")
+    notes += islice(filter(None, (outlier_note(column, reading.row_numbers) for column in numbers)), 5)
     notes += left_out_notes(name, reading.row_numbers[np.isnan(target.values)])
     problems += _problems(plan)
     return plan

@@ -1,5 +1,6 @@
 """One way to read a grid: a layout, a decimal mark, and the columns that follow from them."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
@@ -7,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from glassnet.data.options import ColumnKind
-from glassnet.data.tables.cells import OTHER_MARK, Mark, is_date
-from glassnet.data.tables.columns import SAMPLE_CELLS, Column, ColumnCells, guess_column
+from glassnet.data.tables.cells import CURRENCY, OTHER_MARK, Mark, is_date
+from glassnet.data.tables.columns import SAMPLE_CELLS, Column, ColumnCells, guess_column, like_more
 from glassnet.data.tables.grid import JOINT, Grid
 from glassnet.data.tables.layout import Layout
 from glassnet.data.tables.numbers import Numbers
@@ -65,22 +66,29 @@ class Reading:
 
     def _read_numbers(self, text: ColumnCells) -> Column:
         numbers = Numbers(text.joined)
-        decimal = self.decimal or numbers.decimal or self._usual_decimal
-        if decimal is not None or not numbers.ambiguous:
-            return text.as_numbers(numbers, decimal or self._likely_decimal(""), numbers.unit)
-        example = numbers.ambiguous
-        decimal = self._likely_decimal(example)
-        column = text.as_numbers(numbers, decimal, numbers.unit)
-        meaning = "decimal mark" if decimal in example else "thousands mark"
-        note = (
-            f"{text.name}: {example!r} is ambiguous, and its mark was read as a {meaning}. "
-            f"If that is wrong, set decimal to {OTHER_MARK[decimal]!r}."
-        )
-        return replace(column, notes=(note, *column.notes))
+        shown = self.decimal or numbers.decimal or self._usual_decimal
+        decimal, example, unit = shown or self._likely_decimal(numbers), numbers.ambiguous, numbers.unit
+        column, doubts = text.as_numbers(numbers, decimal, unit), []
+        if example and not shown:
+            meaning = "decimal mark" if decimal in example else "thousands mark"
+            doubts.append(
+                f"{text.name}: {example!r} is ambiguous, and its mark was read as a {meaning}. "
+                f"If that is wrong, set decimal to {OTHER_MARK[decimal]!r}."
+            )
+        if unit and not re.fullmatch(CURRENCY, unit) and len(bare := numbers.without_unit()):
+            doubts.append(
+                f"{text.name}: {text.cells[bare[0]]!r} in row {text.row_numbers[bare[0]]}{like_more(len(bare))} "
+                f"has no unit, and was read in {unit} as the others are."
+            )
+        return replace(column, notes=(*doubts, *column.notes))
 
-    def _likely_decimal(self, example: str) -> Mark:
-        """Spreadsheets separate by semicolons where the comma is the decimal mark."""
-        return "," if self.separator == ";" and "," in example else "."
+    def _likely_decimal(self, numbers: Numbers) -> Mark:
+        """Spreadsheets separate by semicolons where the comma is the decimal mark. Prices have two decimals."""
+        mark: Mark = "," if "," in numbers.ambiguous else "."
+        semicolons, money = self.separator == ";", re.fullmatch(CURRENCY, numbers.unit)
+        if numbers.ambiguous and (numbers.has_hundreds or (semicolons and money and mark == ".")):
+            return OTHER_MARK[mark]
+        return mark if semicolons else "."
 
     @cached_property
     def _usual_decimal(self) -> Mark | None:
