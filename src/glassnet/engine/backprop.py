@@ -5,6 +5,9 @@ Every matrix has one row per item. For each layer:
     x  its inputs          z = x W + b   its weighted sums
     W  its weights         a = f(z)      its outputs, which are the next layer's x
     b  its biases          δ = ∂L/∂z     its error signals: how the loss L changes with each sum
+
+`_step` in `loop.py` calls the four in turn. Compiled code makes no new arrays, so a helper writes into its first
+argument: multiply(z, x, W, b) is z = x W + b. `kernels/layout.py` lists what a `layer` and the other records hold.
 """
 
 from glassnet.engine.kernels.compiler import inline, kernel
@@ -29,7 +32,7 @@ def forward(net: Net) -> None:
     """From the first layer to the last: z = x W + b, then a = f(z)."""
     for index in range(net.depth):
         layer = layer_at(net, index)
-        find_zeros(layer.x)
+        find_zeros(layer.x)  # only for speed
         multiply(layer.z, layer.x, layer.W, layer.b if layer.has_bias else layer.zero)
         if layer.activation == SOFTMAX:
             softmax(layer.z, layer.a)
@@ -43,11 +46,11 @@ def compare(net: Net, goal: Goal, batch_size: int, tally: Tally) -> None:
     last = layer_at(net, net.depth - 1)
     z, y = last.z, last.a
     if goal.from_sums and last.activation == SOFTMAX:
-        z, y = net.losses, last.delta
+        z, y = net.losses, last.delta  # borrowed as room for log y and y
         prepare_cross_entropy(last.z, last.a, net.targets, z, y)
     share = 1 / batch_size
     apply_loss(goal, net, z, y, last.delta, goal.gain * share)
-    sum_rows(net.totals, net.losses, last.zero)
+    sum_rows(net.totals, net.losses, last.zero)  # over the items, and below over the outputs
     total = 0.0
     for output in range(net.totals.columns):
         total += get(net.totals, 0, output)
@@ -88,9 +91,8 @@ def descend_weights(layer: Stage, descent: Descent) -> None:
     first = 0
     while first < layer.W.rows:
         rows = min(layer.dW.rows, layer.W.rows - first)
-        multiply_rows(
-            layer.dW, layer.xT, layer.delta, layer.dW if descent.resume else layer.zero, first, rows
-        )
+        so_far = layer.dW if descent.resume else layer.zero
+        multiply_rows(layer.dW, layer.xT, layer.delta, so_far, first, rows)
         if descent.finish:
             if descent.l1 or descent.l2:
                 add_penalties(descent, layer.dW, layer.W, first, rows)
@@ -108,10 +110,13 @@ def descend_biases(layer: Stage, descent: Descent) -> None:
 
 @kernel
 def descend(net: Net, descent: Descent) -> None:
-    """Find the gradients and, once they cover the whole batch, let the optimizer move the weights."""
+    """Find the gradients and, once they cover the whole batch, let the optimizer move the weights.
+
+    A large batch comes in chunks: all but the first `resume` the sum, and the last is the one to `finish`.
+    """
     for index in range(net.depth):
         layer = layer_at(net, index)
-        if not took_shortcut(layer, descent):
+        if not took_shortcut(layer, descent):  # to the same weights
             descend_weights(layer, descent)
         if layer.has_bias:
             descend_biases(layer, descent)

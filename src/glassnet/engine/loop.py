@@ -117,10 +117,11 @@ def _copy_state(run: Run, target: State, source: State) -> None:
 
 @kernel
 def _is_finite(run: Run) -> int:
+    """Only a number that is not finite differs from itself."""
     parameters, memories = run.live.parameters, run.live.memories
-    return not differ(parameters, parameters, run.parameter_floats) | differ(
-        memories, memories, run.memory_floats
-    )
+    bad_parameter = differ(parameters, parameters, run.parameter_floats)
+    bad_memory = differ(memories, memories, run.memory_floats)
+    return not bad_parameter | bad_memory
 
 
 @inline
@@ -158,7 +159,7 @@ def _step(run: Run) -> int:
             return False
         descent.resume, descent.finish = done > 0, done + CHUNK >= size
         if descent.finish:
-            if at.item == 0 or not run.safe.filled:
+            if at.item == 0 or not run.safe.filled:  # once an epoch, keep a state to go back to
                 if not _is_finite(run):
                     return False
                 _copy_state(run, run.safe, run.live)
@@ -186,12 +187,8 @@ def _held_out(run: Run, items: Items) -> tuple[float, float]:
 @kernel
 def _log_epoch(run: Run) -> None:
     """Score the held-out parts, and add the epoch that has just ended to the log."""
-    row = _log_row(run, run.logged)
-    row.epoch, row.train_loss, row.train_accuracy = (
-        run.latest.epoch,
-        run.latest.train_loss,
-        run.latest.train_accuracy,
-    )
+    row, latest = _log_row(run, run.logged), run.latest
+    row.epoch, row.train_loss, row.train_accuracy = latest.epoch, latest.train_loss, latest.train_accuracy
     row.validation_loss, row.validation_accuracy = _held_out(run, run.validation)
     row.test_loss, row.test_accuracy = _held_out(run, run.test)
     run.logged += 1
@@ -199,6 +196,7 @@ def _log_epoch(run: Run) -> None:
 
 @kernel
 def _finish_epoch(run: Run) -> int:
+    """Note the epoch's means, keep the best state so far, and return whether to go on."""
     at, latest = run.live.position, run.latest
     at.epoch += 1
     latest.epoch, latest.train_loss = at.epoch, at.loss_sum / at.batches

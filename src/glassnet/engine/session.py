@@ -79,11 +79,8 @@ class Session:
         for state in (run.live, run.safe, run.best):
             parameters = matrix.allocate(size) if self._arrays else self.net.padded
             memories = matrix.allocate(run.memory_floats)
-            state.parameters, state.memories, state.filled = (
-                address_of(parameters),
-                address_of(memories),
-                False,
-            )
+            state.parameters, state.memories = address_of(parameters), address_of(memories)
+            state.filled = False
             self._arrays[state.parameters] = parameters, memories.reshape(-1, size)
         run.live.position.beta1_power = run.live.position.beta2_power = 1
 

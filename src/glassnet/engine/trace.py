@@ -42,15 +42,9 @@ def trace(net: Network, inputs: ArrayLike, targets: ArrayLike, settings: Setting
     inputs, targets = net.checked(inputs, targets)
     count, goal, tally = len(inputs), net.goal(settings.loss, None), Tally()
     workspace = Workspace(net.shape, net.padded, CHUNK + 1)  # a batch above CHUNK keeps its gradients whole
-    chunks = []
+    items, chunks = Items(address_of(inputs), address_of(targets), count), []
     for first in range(0, count, CHUNK):
-        gather(
-            workspace.net,
-            Items(address_of(inputs), address_of(targets), count),
-            0,
-            first,
-            min(CHUNK, count - first),
-        )
+        gather(workspace.net, items, 0, first, min(CHUNK, count - first))
         forward(workspace.net)
         compare(workspace.net, goal, count, tally)
         backward(workspace.net, goal)
