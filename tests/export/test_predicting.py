@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import glassnet as gn
 from glassnet.data.features import FEATURES
-from glassnet.data.tables import raw_rows
+from glassnet.data.tables import Table, raw_rows
 from glassnet.engine.activations import ACTIVATIONS
 from glassnet.engine.formula import FUNCTIONS, parse
 from glassnet.experiment.setup import Setup
@@ -103,6 +103,12 @@ def test_a_table_with_categories_and_gaps_in_the_users_units(tmp_path, target):
     ]
     rows = [dict(zip(("make", "year", "price", "km"), car, strict=True)) for car in cars]
     assert_exports_agree(experiment.model, rows, relative=1e-5 * (target == "price"))
+
+
+def test_yes_and_no_in_pythons_spellings():
+    rows = [("garden", "size", "price"), *((["yes", "no"][n % 2], n / 3, n * 1.5) for n in range(20))]
+    model = gn.Experiment(gn.load(Table.from_rows("flats", rows))).model
+    assert_exports_agree(model, [[True, 2], [False, 2], [1, 2], ["N", 2], ["Yes", 2]], relative=1e-5)
 
 
 def test_names_stay_text_and_reach_the_metadata(tmp_path):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from glassnet.data.features import FEATURES
 from glassnet.data.preparation import Field, Preparation
-from glassnet.data.tables.cells import GAPS
+from glassnet.data.tables.cells import GAPS, category_keys
 from glassnet.engine.activations import activation_of
 from glassnet.engine.network import Network
 from glassnet.engine.settings import Layer
@@ -50,6 +50,7 @@ def encode(row):
         if value is None or (plain(value) in GAPS and plain(value) not in names):
             value = column["fill"]
         if names:
+            value = column.get("also", {}).get(plain(value), value)
             inputs += [plain(value) == name for name in names]
         else:
             inputs.append((float(value) - column["shift"]) / column["scale"])
@@ -57,7 +58,7 @@ def encode(row):
 
 
 def plain(value):
-    return str(value).strip().lower().removesuffix(".0")'''
+    return str(value).strip().casefold().removesuffix(".0")'''
 
 
 def numpy_script(model: Model, brief: bool = False) -> str:
@@ -141,8 +142,20 @@ def _constants(preparation: Preparation, brief: bool) -> Iterator[str]:
 def _column(field: Field) -> str:
     if field.categories:
         fill = field.categories[int(field.fill)]
-        return repr({"name": field.name, "categories": list(field.categories), "fill": fill})
+        also = {"also": spellings} if (spellings := _other_spellings(field.categories)) else {}
+        return repr({"name": field.name, "categories": list(field.categories), "fill": fill} | also)
     return repr({"name": field.name, "shift": field.shift, "scale": field.scale, "fill": field.fill})
+
+
+def _other_spellings(categories: tuple[str, ...]) -> dict[str, str]:
+    """The ways to write yes and no that Glassnet reads as one of these categories, such as True for "yes"."""
+    found = {}
+    for spelling in ("true", "false", "yes", "no", "y", "n", "1", "0"):
+        keys = category_keys([*categories, spelling])
+        for name in categories:
+            if keys[name] == keys[spelling] and name != spelling:
+                found[spelling] = name
+    return found
 
 
 def _weights(network: Network, brief: bool) -> Iterator[str]:
