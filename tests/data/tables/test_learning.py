@@ -24,6 +24,12 @@ def test_four_rows_are_learnt(tmp_path):
     assert trained(gn.load(tmp_path / "xor.csv")).scores()["train"].accuracy == 1
 
 
+def test_a_measured_oscillation_is_learnt():
+    times = np.random.default_rng(1).uniform(0, 20, 200)
+    source = Table.from_rows("swing", [("t", "angle"), *zip(times, np.sin(times), strict=True)])
+    assert np.median([trained(gn.load(source, seed=seed)).scores()["test"].r2 for seed in range(5)]) > 0.9
+
+
 def test_a_small_noisy_table_is_not_overfitted():
     inputs, targets = make_regression(600, 10, n_informative=4, noise=30, random_state=0)
     rows = np.column_stack([inputs, targets]).tolist()
