@@ -150,13 +150,9 @@ def _unpack_items(body: bytes) -> Source:
 def _makes_sense(heading: _Heading) -> bool:
     """Whether this could have come from an item set."""
     layout = heading.layout
-    n_inputs, n_outputs = len(layout.fields), len(layout.targets)
-    rows, columns = layout.matrix or (1, n_inputs)
     return (
-        min(rows, columns, n_outputs) > 0
-        and rows * columns == n_inputs
+        layout.hangs_together
         and (layout.matrix is None) == (layout.kind == "numbers")
-        and len(layout.class_names) == (max(n_outputs, 2) if layout.task == "classification" else 0)
         and layout.used_as_given
         and all(not t.categories and (t.shift, t.scale) == (0, 1) for t in layout.targets)
         and (heading.extent is None or heading.extent[0] < heading.extent[1])

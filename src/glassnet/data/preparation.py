@@ -77,6 +77,14 @@ class Preparation(Record):
         plain = all(not f.categories and f.shift == 0 and f.scale == 1 for f in self.fields)
         return plain and not self.features and self.kind != "table"
 
+    @property
+    def hangs_together(self) -> bool:
+        """Whether the grid fits the fields, and the classes the outputs. A stored one is not taken on trust."""
+        rows, columns = self.matrix or (1, len(self.fields))
+        classes = max(len(self.targets), 2) if self.task == "classification" else 0
+        sized = min(rows, columns, len(self.targets)) > 0
+        return sized and rows * columns == len(self.fields) and len(self.class_names) == classes
+
     def encode(self, raw: Array) -> Array:
         """Raw rows (items x fields) -> float32 inputs (items x inputs)."""
         if self.used_as_given:

@@ -70,14 +70,10 @@ class Manifest(Record):
     def _parts_fit(self) -> Self:
         """A checksum shows that nothing was lost, but anybody can write one. So nothing is taken on trust."""
         preparation, layers = self.preparation, self.runs[-1].setup.layers
-        fields, outputs = preparation.fields, len(preparation.targets)
-        rows, columns = preparation.matrix or (1, len(fields))
+        fields = preparation.fields
         fits = (
-            rows > 0
-            and rows * columns == len(fields)
-            and outputs == layers[-1].neurons
-            and len(preparation.class_names)
-            == (max(outputs, 2) if preparation.task == "classification" else 0)
+            preparation.hangs_together
+            and len(preparation.targets) == layers[-1].neurons
             and set(preparation.features) <= set(features_of(len(fields)))
             and all(field.scale for field in (*fields, *preparation.targets))
             and all(0 <= field.fill < len(field.categories) for field in fields if field.categories)

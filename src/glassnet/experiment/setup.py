@@ -10,6 +10,8 @@ from glassnet.engine.losses import LOSSES
 from glassnet.engine.settings import Init, Layer, Settings
 from glassnet.records import Record
 
+Epochs = Annotated[int, Field(ge=1, le=10**9)]
+
 
 class Setup(Record):
     """`settings.seed` seeds the first weights as well as the shuffling."""
@@ -17,10 +19,8 @@ class Setup(Record):
     layers: Annotated[tuple[Layer, ...], Field(min_length=1)]  # the hidden layers, then the output layer
     init: Init = Init()
     settings: Settings = Settings()
-    epochs: Annotated[int, Field(ge=1, le=10**9)] | None = None  # the maximum; None trains until stopped
-    patience: Annotated[int, Field(ge=1, le=10**9)] | None = (
-        None  # epochs to wait for a better validation loss
-    )
+    epochs: Epochs | None = None  # the maximum; None trains until stopped
+    patience: Epochs | None = None  # how long to wait for a better validation loss
 
     @property
     def hidden(self) -> tuple[Layer, ...]:

@@ -27,9 +27,7 @@ def read_delimited(name: str, content: bytes, encoding: str | None) -> tuple[Gri
         raise InputError(f"{name} starts with {text[:12]!r}, so it is no table. Save it as CSV, xlsx or ods.")
     separator = find_separator(text[:SAMPLE_CHARACTERS])
     notes = (note_on_guess(name, text),) if used and not encoding else ()
-    lines = io.TextIOWrapper(
-        io.BytesIO(text.encode()), "utf-8", newline=""
-    )  # StringIO is four times as large
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # a quarter of StringIO's size
     del text
     grid = Grid.from_rows(name, _rows(name, lines, separator))
     return grid, Origin(about=About(name=name), separator=separator, encoding=used, notes=notes)
