@@ -90,6 +90,9 @@ def test_maths_on_images_folds_and_holds_its_moment(visit):
     expect(page.get_by_text("For item 7, with the weights at epoch 0. Training has gone on")).to_be_visible()
     press(page, "Chain rule")
     expect(page.get_by_text("all 10 paths")).to_be_visible()
+    expect(page.get_by_text("with the weights at epoch 0. Training has gone on")).to_be_visible()
+    press(page, "Catch up")
+    expect(page.get_by_text(re.compile(r"at epoch ([1-9]|0, batch).* Training has gone on"))).to_be_visible()
     press(page, "Pause")
     expect(
         page.get_by_text(re.compile(r"For item 7, with the weights at epoch ([1-9]|0, batch)"))

@@ -36,12 +36,23 @@ class Writer:
     def __init__(self, lab: Lab) -> None:
         self.lab, self.tab = lab, lab.maths
         self._held: tuple[object, Moment, str] | None = None
+        self._seen, self._seen_playing = lab.bench.view, lab.bench.playing
+        self._changes = 0
+
+    def _count_changes(self) -> None:
+        """Every new view is a change but the one that Play makes: the sheet stays as the student was reading it."""
+        view, playing = self.lab.bench.view, self.lab.bench.playing
+        if view is not self._seen:
+            just_played = playing and not self._seen_playing and view.trainer is self._seen.trainer
+            self._changes += not just_played
+            self._seen, self._seen_playing = view, playing
 
     def key(self) -> object:
         """All that the sheet depends on."""
         tab, lab = self.tab, self.lab
+        self._count_changes()
         place = (tab.mode, tab.stage, tab.page, tab.unfolded, lab.selected_weight)
-        return lab.bench.view, place, tab.answer, tab.nudging, tab.practising, len(tab.settled)
+        return self._changes, place, tab.answer, tab.nudging, tab.practising, len(tab.settled)
 
     def work(self) -> Shown:
         try:
@@ -71,9 +82,9 @@ class Writer:
         return Shown(sheet, asked, typeset(sheet, asked), nudge, f"For {title}, with the weights {when}")
 
     def _moment(self) -> tuple[Moment, str]:
-        """Only an edit or a pause makes a new view, so the moment holds while training plays."""
+        """It holds while training plays, until an edit or a pause."""
         view = self.lab.bench.view
-        key, trainer = (view, self.tab.answer), view.trainer
+        key, trainer = (self._changes, view.trainer, self.tab.answer), view.trainer
         if self._held is None or self._held[0] != key:
             when = f"at epoch {trainer.epoch:,}"
             if trainer.steps_into_epoch:
