@@ -51,6 +51,11 @@ def test_a_columns_kind_and_the_scaling_can_be_chosen(glassnet):
     )
 
 
+def test_an_experiment_given_as_data_is_called_one(glassnet):
+    status, _, error = glassnet("train", Path("m").rename("cars.glassnet"))
+    assert status == 2 and error.startswith("cars.glassnet is an experiment")
+
+
 def test_a_sheet_and_an_encoding_can_be_named(glassnet):
     rows = [["вес", "цвет"], *([n, "синий" if n < 20 else "алый"] for n in range(40))]
     book = openpyxl.Workbook()

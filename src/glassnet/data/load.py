@@ -104,6 +104,8 @@ def read_source(
         raise InputError(
             f"{filename} is one IDX file of a set. Choose its folder, or all its files together."
         )
+    if filename.lower().endswith(".glassnet"):
+        raise InputError(f"{filename} is an experiment, not data. Open it as one, or train on with --resume.")
     if filename.lower().endswith(".json") or content[:100].removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
         return read_json(filename, content)
     return read_table(filename, content, sheet, encoding)
