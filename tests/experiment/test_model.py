@@ -115,7 +115,7 @@ def test_which_items_evaluate_scores(cars, tmp_path):
 
 @pytest.mark.parametrize(
     ("output", "targets"),
-    [("tanh", [[-1], [1]]), ("sigmoid", [[0], [1]]), ("relu", [[0], [1]]), ("softmax", [[0, 1], [1, 0]])],
+    [("tanh", [[-1], [1]]), ("sigmoid", [[0], [1]]), ("softmax", [[0, 1], [1, 0]])],
 )
 def test_labels_take_the_form_that_the_output_can_reach(tmp_path, output, targets):
     experiment = trained(gn.load("gauss"), output_activation=output)

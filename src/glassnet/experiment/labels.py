@@ -1,6 +1,6 @@
 """Class labels written in the form that an output layer can reach.
 
-A sigmoid or ReLU cannot output -1, and a softmax over one neuron is always 1. So two classes become 0 and 1 for the
+A sigmoid cannot output -1, and a softmax over one neuron is always 1. So two classes become 0 and 1 for the
 first and two one-hot outputs for the second.
 """
 
@@ -12,7 +12,7 @@ from glassnet.data.dataset import Dataset, Part
 from glassnet.data.preparation import Field, Preparation
 from glassnet.errors import InputError
 
-NEVER_NEGATIVE = ("sigmoid", "step", "relu")
+ZERO_TO_ONE = ("sigmoid", "step")
 
 
 def reencoded(part: Part, old: Preparation, new: Preparation) -> Part:
@@ -42,7 +42,7 @@ def labelled_for(activation: str, data: Dataset) -> Dataset:
         return data
     if activation == "softmax":
         new = old.but(targets=tuple(Field(name=name) for name in old.class_names), label_values=(0, 1))
-    elif activation in NEVER_NEGATIVE and old.label_values != (0, 1):
+    elif activation in ZERO_TO_ONE and old.label_values != (0, 1):
         new = old.but(label_values=(0, 1))
     else:
         return data
