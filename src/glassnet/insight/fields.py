@@ -105,20 +105,19 @@ def _padded(low: float, high: float) -> Range:
     return low - margin, high + margin
 
 
-def flattened(activations: Array) -> Array:
-    """A layer's activations (items x neurons) as points (items x 2) from 0 to 1.
+def flattened(activations: Array, framed: slice) -> Array:
+    """A layer's activations (items x neurons) as points (items x 2). The `framed` items lie from 0 to 1.
 
     Two neurons are the two axes, and one is a line. More are seen along the two directions in which they vary most.
     """
     values = np.nan_to_num(activations).astype(np.float64)  # float32's largest can be squared, float64's not
     if values.shape[1] > 2:
-        values = values[:, :64] - values[:, :64].mean(axis=0)
-        directions = np.linalg.eigh(values.T @ values).eigenvectors[:, :-3:-1]
-        values = values @ (
-            directions * np.where(directions.sum(axis=0) < 0, -1, 1)
-        )  # so the picture never flips
+        values = values[:, :64] - values[framed, :64].mean(axis=0)
+        directions = np.linalg.eigh(values[framed].T @ values[framed]).eigenvectors[:, :-3:-1]
+        signs = np.where(directions.sum(axis=0) < 0, -1, 1)  # so the picture never flips
+        values = values @ (directions * signs)
     elif values.shape[1] == 1:
         values = np.column_stack([values, np.zeros(len(values))])
-    low, high = values.min(axis=0), values.max(axis=0)
-    places: Array = 0.5 + 0.9 * (values - (low + high) / 2) / np.maximum(high - low, 1e-9)
-    return places.astype(np.float32)
+    low, high = values[framed].min(axis=0), values[framed].max(axis=0)
+    places: Array = 0.5 + 0.8 * (values - (low + high) / 2) / np.maximum(high - low, 1e-9)
+    return places.clip(-100, 100).astype(np.float32)

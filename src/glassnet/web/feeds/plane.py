@@ -117,7 +117,7 @@ def hidden(look: Look, ask: Ask) -> dict[str, Any] | None:
         return None
     mesh = grid_inputs(view, MESH if n_inputs == 2 else 4 * MESH, ask["wide"])
     inputs = np.concatenate([mesh, _shown(view.data, ask["held_out"], "inputs")])
-    places = flattened(view.network.activations(inputs)[layer])
+    places = flattened(view.network.activations(inputs)[layer], slice(len(mesh), None))
     neurons = view.setup.hidden[layer].neurons
     names = (
         ("main direction", "second direction")
