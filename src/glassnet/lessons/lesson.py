@@ -86,7 +86,7 @@ class Step(Record):
     controls: frozenset[str] = frozenset()
     look: Literal["data", "network", "result", "tabs", "line", "rule"] = "result"  # brought into view
     maths: Literal["stages", "chain", "sizes"] = "stages"  # the view that the Maths tab opens with
-    covered: bool | Literal["network"] = False  # the open tab, or the network, waits for the guess
+    covered: tuple[Literal["tab", "network"], ...] = ()  # what would give the answer away before the guess
     setup: Move
     goal: Annotated[tuple[Check, ...], Field(min_length=1, max_length=MOST_CHECKS)]
     solution: Annotated[tuple[Move, ...], Field(min_length=1)]

@@ -59,13 +59,11 @@ class Rail:
             lab.section(self.phase, self._actions, "line rail-actions")
             lab.section(lambda: self._place.reached, self._steps, "steps")
         lab.bind(frame, lambda: {"data-phase": self.phase(), "data-folded": self.folded})
-        lab.bind(
-            frame, lambda: {"data-covered": self._covers_answer(), "data-few": bool(lab.bench.desk.hidden)}
-        )
+        lab.bind(frame, lambda: {"data-covered": self._covered(), "data-few": bool(lab.bench.desk.hidden)})
 
-    def _covers_answer(self) -> bool | str:
-        """Never while everything is shown."""
-        return self.phase() == "predict" and bool(self.lab.bench.desk.hidden) and self.step.covered
+    def _covered(self) -> str:
+        """Nothing while everything is shown."""
+        return " ".join(self.step.covered) if self.phase() == "predict" and self.lab.bench.desk.hidden else ""
 
     def _clear_page(self) -> None:
         """What the page itself remembers would otherwise linger from the last step."""
