@@ -141,7 +141,6 @@ class Finger(Hand):
         self.press(name)
 
     def _box(self, target):
-        self.page.wait_for_timeout(600)  # a step scrolls to its part after a moment
         target.tap(trial=True)
         return target.bounding_box()
 

@@ -17,7 +17,7 @@ from glassnet.web.feeds.prediction import describe
 from glassnet.web.feeds.progress import PARTS
 from glassnet.web.lab.data_chooser import title_of
 from glassnet.web.lab.lab import Lab
-from glassnet.web.widgets import box, button, counted, table, text
+from glassnet.web.widgets import box, button, counted, notes_list, table, text
 
 SAMPLE_ROWS, SAMPLE_PICTURES, MOST_COLUMNS = 6, 12, 30
 
@@ -87,8 +87,7 @@ def data_info(lab: Lab) -> None:
     with Modal(title_of(data), wide=True) as dialog:
         text(data.about.description)
         text(f"{summary_line(data)}, {counted(data.n_outputs, 'output')}.", "soft")
-        for note in data.notes:
-            text(note, "note small")
+        notes_list(data.notes)
         item_counts(data)
         text("Sample items", "eyebrow", "h3")
         sample_items(data)
