@@ -34,14 +34,15 @@ def on_sheet(strokes, size, random):
     return sheet
 
 
-def photographed(strokes, random, shadow=False):
-    """Dark ink on grainy grey paper, lit from one side."""
+def photographed(strokes, random, shadow=False, depth=0.4, sharpness=25):
+    """Dark ink on grainy grey paper, lit from one side. A shadow takes away the share `depth` of the light."""
     ink = np.asarray(strokes, np.float32) / 255
     y, x = np.meshgrid(*(np.linspace(-0.5, 0.5, side) for side in ink.shape), indexing="ij", sparse=True)
     angle = random.uniform(0, 2 * np.pi)
     light = 0.68 + 0.35 * (x * np.cos(angle) + y * np.sin(angle)) - 0.2 * (x**2 + y**2)
     if shadow:
-        light = light * (0.8 + 0.2 * np.tanh(25 * (x * np.sin(angle) - y * np.cos(angle))))
+        across = x * np.sin(angle) - y * np.cos(angle) + random.uniform(-0.25, 0.25)
+        light = light * (1 - depth * (1 + np.tanh(sharpness * across)) / 2)
     grey = light * (1 - 0.7 * ink) + 0.015 * random.standard_normal(ink.shape, np.float32)
     return Image.fromarray((grey.clip(0, 1) * 255).astype(np.uint8))
 
@@ -89,6 +90,11 @@ def thin_pen_in_shadow(digit, random):
     return saved(photographed(on_sheet(strokes, (480, 360), random), random, shadow=True), "JPEG")
 
 
+def thin_pen_in_hard_shadow(digit, random):
+    strokes = on_sheet(centre_lines(digit, 84).resize((240, 240)), (400, 300), random)
+    return saved(photographed(strokes, random, shadow=True, depth=0.56, sharpness=90), "JPEG")
+
+
 def ruling(size, random, squared=False):
     """Printed lines as light strokes on black: pale or dark, a little askew and not quite parallel."""
     sheet = Image.new("L", (2 * max(size),) * 2)
@@ -115,6 +121,31 @@ def on_squared_paper(digit, random):
     return on_lines(digit, random, squared=True)
 
 
+def close(digit):
+    """Bold strokes that touch all four edges."""
+    strokes = enlarged(digit, 112).filter(ImageFilter.MaxFilter(3))
+    return strokes.crop(strokes.point(lambda grey: 255 * (grey > 110)).getbbox())
+
+
+def cropped_close(digit, random):
+    return saved(ImageOps.invert(close(digit)) if random.integers(2) else close(digit), "PNG")
+
+
+def cropped_close_in_a_photo(digit, random):
+    return saved(photographed(close(digit), random), "JPEG")
+
+
+def cropped_close_and_transparent(digit, random):
+    return saved(Image.merge("LA", [Image.new("L", close(digit).size), close(digit)]), "PNG")
+
+
+def on_a_sheet_on_a_desk(digit, random):
+    desk = Image.fromarray(random.integers(30, 70, (60, 6), np.uint8)).resize((280, 240))
+    sheet = photographed(on_sheet(enlarged(digit, 100), (200, 170), random), random)
+    desk.paste(sheet, tuple(random.integers(0, 70, 2).tolist()))
+    return saved(desk, "JPEG")
+
+
 STYLES = [
     light_on_dark,
     dark_on_grey_paper,
@@ -122,8 +153,13 @@ STYLES = [
     transparent,
     rotated_by_exif,
     thin_pen_in_shadow,
+    thin_pen_in_hard_shadow,
     on_ruled_paper,
     on_squared_paper,
+    cropped_close,
+    cropped_close_in_a_photo,
+    cropped_close_and_transparent,
+    on_a_sheet_on_a_desk,
 ]
 
 
@@ -143,11 +179,11 @@ def main(count=500):
         return 100 * np.mean(network.predict(rows).argmax(axis=1) == labels)
 
     original = accuracy(digits)
-    print(f"{'original':22} {original:5.1f}%")
+    print(f"{'original':30} {original:5.1f}%")
     for style in STYLES:
         found = accuracy(redrawn(style, digits))
-        print(f"{style.__name__.replace('_', ' '):22} {found:5.1f}%  {found - original:+.1f} points")
-    print(f"{'off centre, left so':22} {accuracy(redrawn(transparent, digits, centre=False)):5.1f}%")
+        print(f"{style.__name__.replace('_', ' '):30} {found:5.1f}%  {found - original:+.1f} points")
+    print(f"{'off centre, left so':30} {accuracy(redrawn(transparent, digits, centre=False)):5.1f}%")
 
 
 if __name__ == "__main__":

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
-from PIL import Image, ImageDraw, ImageFilter, ImageOps
+from PIL import Image, ImageDraw
 
 import glassnet as gn
-from benchmarks.pictures import STYLES, enlarged, on_sheet, photographed, redrawn, ruling, saved
+from benchmarks.pictures import STYLES, photographed, redrawn, ruling, saved
 from benchmarks.presets import trained
 from glassnet.data.pictures import read_picture, to_digit
 
@@ -30,35 +30,7 @@ def network():
     return trained(gn.load("mnist")).net
 
 
-def close(digit):
-    """Bold strokes that touch all four edges."""
-    strokes = enlarged(digit, 112).filter(ImageFilter.MaxFilter(3))
-    return strokes.crop(strokes.point(lambda grey: 255 * (grey > 110)).getbbox())
-
-
-def cropped_close(digit, random):
-    return saved(ImageOps.invert(close(digit)) if random.integers(2) else close(digit), "PNG")
-
-
-def cropped_close_in_a_photo(digit, random):
-    return saved(photographed(close(digit), random), "JPEG")
-
-
-def cropped_close_and_transparent(digit, random):
-    return saved(Image.merge("LA", [Image.new("L", close(digit).size), close(digit)]), "PNG")
-
-
-def on_a_sheet_on_a_desk(digit, random):
-    desk = Image.fromarray(random.integers(30, 70, (60, 6), np.uint8)).resize((280, 240))
-    sheet = photographed(on_sheet(enlarged(digit, 100), (200, 170), random), random)
-    desk.paste(sheet, tuple(random.integers(0, 70, 2).tolist()))
-    return saved(desk, "JPEG")
-
-
-FRAMINGS = [cropped_close, cropped_close_in_a_photo, cropped_close_and_transparent, on_a_sheet_on_a_desk]
-
-
-@pytest.mark.parametrize("style", STYLES + FRAMINGS)
+@pytest.mark.parametrize("style", STYLES)
 def test_redrawn_digits_are_still_recognised(network, style):
     """Of 20 digits that the network reads right, at most one goes wrong. The benchmark uses more."""
     test = gn.load("mnist").test
@@ -96,6 +68,13 @@ def test_a_fine_pen_in_a_phone_photo_is_found():
     )
     pixels = digit_of(photographed(strokes, np.random.default_rng(0)), "JPEG").pixels
     assert np.corrcoef(pixels, digit_of(seven(pen=11)).pixels)[0, 1] > 0.8
+
+
+def test_the_hard_edge_of_a_shadow_is_no_ink():
+    strokes, random = seven((400, 300), left=150, pen=2), np.random.default_rng(0)
+    for _ in range(20):
+        shaded = photographed(strokes, random, shadow=True, depth=0.56, sharpness=90)
+        assert np.corrcoef(digit_of(shaded).pixels, digit_of(strokes).pixels)[0, 1] > 0.9
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -3,11 +3,13 @@
 import numpy as np
 
 from glassnet.data.framing import close_up_ink, inside, light_parts, sheet_in
-from glassnet.data.neighbours import largest_nearby, steepness, stroke_width, touching_groups
+from glassnet.data.neighbours import accompanied, largest_nearby, steepness, stroke_width, touching_groups
 from glassnet.data.preparation import Array
 from glassnet.data.ruling import without_ruling
 
 FAINTEST_INK = 0.06  # of the range from black to white
+COARSEST_GRAIN = 0.2
+SHADES = 10  # of paper, each with a grain of its own
 THINNEST_STROKE, USUAL_STROKE = 0.09, 0.15  # of the digit's longer side
 
 
@@ -41,7 +43,7 @@ def _pen_marks(ink: Array, paper: Array) -> Array:
     if np.partition(ink, -shortest_stroke, axis=None)[-shortest_stroke] < max(FAINTEST_INK, 12 * spread):
         return np.zeros(ink.shape, np.float32)
     floor = max(0.2 * ink.max(), 6 * spread)
-    ink = np.where(ink > floor, ink, 0)
+    ink = np.where(accompanied(ink > floor), ink, 0)
     ink *= _without_specks(ink)
     full = np.percentile(ink[ink > 0], 70)
     return np.asarray((ink / full).clip(0, 1), np.float32)
@@ -62,7 +64,15 @@ def _difference_from_paper(grey: Array) -> Array:
 def _darker_than_paper(grey: Array) -> Array:
     widest = _widest_reach(grey)
     paper = _fitted_paper(grey, _wipe_dark(grey, widest), widest)
-    return np.asarray((paper - grey) / np.maximum(paper, 0.25))  # in dim light the ink differs less
+    ink, shades = _darkness(grey, paper), (paper * SHADES).astype(np.uint8)
+    common = np.flatnonzero(np.bincount(shades.ravel()) > 0.01 * shades.size)
+    grains = [min(np.median(ink[shades == shade]), COARSEST_GRAIN) for shade in common]
+    return np.asarray(ink - np.interp(shades, common, grains), np.float32)  # dim paper is grainier
+
+
+def _darkness(grey: Array, paper: Array) -> Array:
+    """As a share of the paper's brightness, because in dim light the ink differs less."""
+    return np.asarray((paper - grey) / np.maximum(paper, 0.25))
 
 
 def _widest_reach(grey: Array) -> int:
@@ -71,10 +81,10 @@ def _widest_reach(grey: Array) -> int:
 
 def _fitted_paper(grey: Array, paper: Array, widest: int) -> Array:
     """Wipe again with a brush that suits the pen, because the widest takes a shadow's corner for ink."""
-    ink = paper - grey
+    ink = _darkness(grey, paper)
     sharp_edges = ink**2 * steepness(ink) ** 2
     for reach in (widest // 16, widest // 8, widest // 4):
-        if (sharp_edges * (_wipe_dark(grey, reach) - grey)).sum() > 0.9 * (sharp_edges * ink).sum():
+        if (sharp_edges * _darkness(grey, _wipe_dark(grey, reach))).sum() > 0.9 * (sharp_edges * ink).sum():
             return _wipe_dark(grey, 2 * reach)
     return paper
 

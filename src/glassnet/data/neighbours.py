@@ -24,6 +24,14 @@ def largest_nearby(image: Array, reach: int) -> Array:
     return image
 
 
+def accompanied(inked: Array) -> Array:
+    """Without the true pixels that touch no other, unless there are no others."""
+    padded, (height, width) = np.pad(inked, 1).astype(np.uint8), inked.shape
+    counts = sum(padded[top : top + height, left : left + width] for top, left in np.ndindex(3, 3))
+    together: Array = inked & (counts > 1)
+    return together if together.any() else inked
+
+
 def touching_groups(inked: Array) -> list[Array]:
     """The (row, column) of each true cell, in groups that touch by a side or a corner."""
     left = {(row, column) for row, column in np.argwhere(inked).tolist()}
