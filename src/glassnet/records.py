@@ -33,6 +33,7 @@ def complaint(
     one_of: Mapping[str, str],
     show: Callable[[Any], str] = repr,
     whole: str = "the content",
+    always_placed: bool = False,
 ) -> str:
     """The first fault in a report, as one line: the place, the value found and what to give instead.
 
@@ -40,9 +41,9 @@ def complaint(
     """
     fault = report.errors()[0]
     kind, context = fault["type"], fault.get("ctx", {})
-    if isinstance(cause := context.get("error"), Exception):  # one of our own checks, in its own words
-        return str(cause)
     place = _place(fault["loc"], one_of) or whole
+    if isinstance(cause := context.get("error"), Exception):  # one of our own checks, in its own words
+        return f"{place}: {cause}" if always_placed else str(cause)
     if kind == "missing":
         return f"{place} is missing. Add it."
     if kind in ("extra_forbidden", "unexpected_keyword_argument"):

@@ -27,7 +27,7 @@ def trained(link, epochs):
         ("#data=wave&layer=4:linear&layer=1:linear", "linear", "tanh or ReLU"),
         ("#data=circle&layer=4:relu&layer=1:tanh&init.biases=-9,-9", "dead", "reset"),
         ("#data=height-weight&data.scaling=none&layer=2:sigmoid&layer=1:sigmoid&optimizer=sgd&learning_rate=0.1"
-         "&batch_size=1", "saturated", "Scale the inputs"),
+         "&batch_size=1", "saturated", "scaling"),
         ("#learningRate=10&dataset=spiral", "saturated", "Lower the learning rate"),
         ("#data=xor&layer=1:step&optimizer=sgd&learning_rate=0.2&batch_size=1", "linear", "Make the step a sigmoid"),
         ("#data=wave&layer=8:tanh&layer=1:sigmoid&loss=mse&learning_rate=0.03", "out-of-reach", "Linear"),
@@ -92,3 +92,9 @@ def test_weights_that_l1_wiped_out_recover_once_it_is_lowered():
     experiment.run(5000)
     assert finding(experiment) is None
     assert experiment.scores()["train"].accuracy > 0.8
+
+
+def test_unscaled_inputs_are_named_even_while_the_loss_jumps_about():
+    experiment = gn.Experiment(gn.load("auto-mpg", scaling="none"))
+    experiment.run(epochs=100)
+    assert "scaling" in finding(experiment).advice

@@ -33,13 +33,13 @@ def test_own_lessons_follow_the_bundled_ones_or_replace_them(tmp_path):
     ("old", "new", "complaint"),
     [
         ("[[steps]]", "[[steps]", "cannot be read as TOML .* line 4"),
-        ("hint =", "tip =", "step 1, hint: Field required"),
+        ("hint =", "tip =", "step 1, hint is missing"),
         (
             '"accuracy", at_least = 0.98',
             '"acuracy", at_least = 0.98',
             "step 1, goal 1: Unknown measure 'acuracy'",
         ),
-        ("at_least = 0.98", 'at_least = "most"', "step 1, goal 1, at_least: Input should be a valid number"),
+        ("at_least = 0.98", 'at_least = "most"', "step 1, goal 1, at least is 'most'. Use a number"),
         (", at_least = 0.98", "", "step 1: .*a bound"),
         ('"play"', '"start"', "step 1: Unknown control 'start'"),
         ('answer = "No"', 'answer = "Never"', "step 1: The answer is 'Never'"),

@@ -54,9 +54,7 @@ def lab_setup(data: Dataset, setup: Setup | None = None) -> Setup:
 def _table_setup(data: Dataset, output: Layer, loss: str) -> Setup:
     """A penalty that fades as the table grows, and a stop once validation no longer improves."""
     rows = len(data.train)
-    deep = (
-        rows >= 2000 or data.n_inputs <= 3
-    )  # on few inputs, one layer is slow to learn a curve with many bends
+    deep = rows >= 2000 or data.n_inputs <= 3  # on few inputs, one layer is slow to learn many bends
     hidden = (Layer(64, "relu"), Layer(32, "relu")) if deep else (Layer(64, "relu"),)
     l1 = min(0.005, float(f"{0.2 / rows:.1g}"))  # L1 rather than L2, since it shuts out useless columns
     settings = Settings(loss=loss, learning_rate=0.003, batch_size=32 if rows < 20_000 else 128, l1=l1)

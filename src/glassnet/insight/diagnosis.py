@@ -19,7 +19,7 @@ from glassnet.experiment.setup import Setup
 SAMPLE = 250  # training items that are looked at
 FEWEST_EPOCHS, FEWEST_STEPS = 5, 500  # before a flat curve counts as stuck
 GOOD_FIT = 0.75  # of the way from guessing to perfect answers
-SCALE_INPUTS = "Scale the inputs under Data settings."
+SCALE_INPUTS = "The inputs are large: set the data's scaling to standardise."
 SUMS = np.sinh(np.linspace(-40, 40, 801, dtype=np.float32))  # dense near 0, and reaching far beyond any data
 
 
@@ -176,7 +176,7 @@ def saturated(run: Evidence) -> Finding | None:
 
 
 def guessing(run: Evidence) -> Finding | None:
-    if not (run.stuck and run.failing):
+    if not (run.failing and (run.stuck or run.unscaled)):
         return None
     first, settings = run.network.weights[0], run.setup.settings
     usual_rate = OPTIMIZERS[settings.optimizer].default_rate

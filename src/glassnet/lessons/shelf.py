@@ -13,9 +13,11 @@ from pydantic import ValidationError
 from glassnet.errors import InputError
 from glassnet.lessons.lesson import Lesson
 from glassnet.lessons.setting_up import changed_by, starting_point
+from glassnet.records import complaint
 
 FOLDER = Path(__file__).parent / "files"
 LARGEST_FILE = 1_000_000  # bytes
+ONE_OF = {"steps": "step", "goal": "goal", "claims": "claim", "solution": "solution"}
 
 
 @dataclass(frozen=True)
@@ -71,18 +73,10 @@ def read_lesson(file: Path) -> Lesson:
     except (OSError, UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
         raise InputError(f"It cannot be read as TOML in UTF-8. {error}") from None
     except ValidationError as report:
-        first = report.errors()[0]
-        cause = first.get("ctx", {}).get("error") or f"{first['msg']}."
-        raise InputError(f"{_field_name(first['loc'])}: {cause}") from None
+        raise InputError(complaint(report, ONE_OF, always_placed=True)) from None
     for number, step in enumerate(lesson.steps, 1):
         try:
             changed_by(step.setup, *starting_point(lesson, step.setup))
         except (InputError, TypeError) as error:
             raise InputError(f"step {number}, setup: {error}") from None
     return lesson
-
-
-def _field_name(location: Sequence[int | str]) -> str:
-    """("steps", 1, "goal", 0) reads "step 2, goal 1"."""
-    words = "".join(f" {key + 1}" if isinstance(key, int) else f", {key}" for key in location)
-    return words.removeprefix(", ").replace("steps ", "step ")
