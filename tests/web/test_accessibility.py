@@ -59,7 +59,9 @@ def screens(page):
 
 
 def serious_findings(page):
-    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+    if page.evaluate("!window.axe"):
+        page.evaluate(Axe().axe_script)
+    found = page.evaluate("async () => (await axe.run({resultTypes: ['violations']})).violations")
     return [
         f"{v['id']}: {v['nodes'][0]['html'][:150]}" for v in found if v["impact"] in ("serious", "critical")
     ]
