@@ -12,7 +12,7 @@ from glassnet.engine.kernels import matrix
 from glassnet.engine.kernels.emit import LANES
 from glassnet.engine.kernels.layout import Goal, Items, Tally
 from glassnet.engine.kernels.matrix import Floats, address_of
-from glassnet.engine.kernels.workspace import Shape, Workspace
+from glassnet.engine.kernels.workspace import Shape, Unpadded, Workspace
 from glassnet.engine.losses import LOSSES
 from glassnet.engine.passes import predict_items, score_items
 from glassnet.engine.settings import (
@@ -56,6 +56,7 @@ class Network:
         self.n_parameters = count_parameters(n_inputs, layers)
         self.shape = Shape(self.n_inputs, layers)
         self.padded = matrix.allocate(self.shape.size)
+        self._unpadded = Unpadded(self.shape, self.padded)
         self._weights, self._biases = map(Views, zip(*self.shape.views(self.padded), strict=True))
         self._idle: list[Workspace] = []
 
@@ -89,7 +90,7 @@ class Network:
 
     def get_parameters(self) -> Floats:
         """A flat copy. Layer by layer: the weights row by row, then the biases if it has any."""
-        return self.shape.pack(self.padded)
+        return self._unpadded.read()
 
     def set_parameters(self, flat: ArrayLike) -> None:
         flat = np.asarray(flat, np.float32)
@@ -97,7 +98,7 @@ class Network:
             raise InputError(
                 f"The parameters have shape {flat.shape}. This network needs {self.n_parameters} in a row."
             )
-        self.shape.unpack(flat, self.padded)
+        self._unpadded.write(flat)
 
     def predict(self, inputs: ArrayLike) -> Floats:
         """items x inputs -> items x outputs. Several threads may predict at once."""

@@ -13,7 +13,7 @@ from glassnet.engine.kernels.batches import Variation
 from glassnet.engine.kernels.emit import FLOAT_BYTES
 from glassnet.engine.kernels.layout import Descent, Items
 from glassnet.engine.kernels.matrix import Floats, address_of
-from glassnet.engine.kernels.workspace import Workspace
+from glassnet.engine.kernels.workspace import Unpadded, Workspace
 from glassnet.engine.loop import HISTORY_ROWS, Position, Row, Run, State
 from glassnet.engine.network import Network
 from glassnet.engine.optimizers import OPTIMIZERS
@@ -75,25 +75,24 @@ class Session:
     def _start_optimizer(self, name: str) -> None:
         run, size = self.run, self.net.shape.size
         self._optimizer, run.memory_floats = name, OPTIMIZERS[name].memories * size
-        self._arrays: dict[int, tuple[Floats, Floats]] = {}
+        self._arrays: dict[int, list[Unpadded]] = {}  # of each state: its parameters, then its memories
         for state in (run.live, run.safe, run.best):
             parameters = matrix.allocate(size) if self._arrays else self.net.padded
             memories = matrix.allocate(run.memory_floats)
             state.parameters, state.memories = address_of(parameters), address_of(memories)
             state.filled = False
-            self._arrays[state.parameters] = parameters, memories.reshape(-1, size)
+            self._arrays[state.parameters] = [
+                Unpadded(self.net.shape, padded) for padded in (parameters, *memories.reshape(-1, size))
+            ]
         run.live.position.beta1_power = run.live.position.beta2_power = 1
 
     def export(self, state: State) -> Arrays:
         """A state without padding. "optimizer" holds the bytes of its name."""
-        parameters, memories = self._arrays[state.parameters]
-        arrays: Arrays = {"parameters": self.net.shape.pack(parameters)}
-        arrays["optimizer"] = np.array(list(self._optimizer.encode()), np.uint8)
-        arrays |= {
-            name: self.net.shape.pack(memory) for name, memory in zip(MEMORY_NAMES, memories, strict=False)
-        }
+        named = zip(("parameters", *MEMORY_NAMES), self._arrays[state.parameters], strict=False)
+        arrays: Arrays = {name: array.read() for name, array in named}
+        arrays["optimizer"], position = np.array(list(self._optimizer.encode()), np.uint8), state.position
         for name, kind in Position.__annotations__.items():
-            arrays[name] = np.array([getattr(state.position, name)], np.int64 if kind is int else np.float64)
+            arrays[name] = np.array([getattr(position, name)], np.int64 if kind is int else np.float64)
         return arrays
 
     def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
@@ -106,10 +105,11 @@ class Session:
             *[kind(_saved(arrays, name, 1)[0]) for name, kind in Position.__annotations__.items()]
         )
         _check_position(position, run.train.count)
-        parameters, memories = self._arrays[run.live.parameters]
-        memories[:] = 0
-        for flat, padded in zip(flats, (parameters, *memories), strict=False):
-            self.net.shape.unpack(flat, padded)
+        parameters, *memories = self._arrays[run.live.parameters]
+        for memory in memories:
+            memory.padded[:] = 0
+        for flat, array in zip(flats, (parameters, *memories), strict=False):
+            array.write(flat)
         if not same_optimizer:
             position.beta1_power = position.beta2_power = 1
         run.live.position = position

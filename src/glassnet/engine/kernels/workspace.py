@@ -41,17 +41,21 @@ class Shape:
             pairs.append((block[:inputs, : layer.neurons], block[-1, : layer.neurons]))
         return pairs
 
-    def _in_use(self, padded: Floats) -> list[Floats]:
-        pairs = zip(self.views(padded), self.layers, strict=True)
-        return [view for pair, layer in pairs for view in (pair if layer.bias else pair[:1])]
 
-    def pack(self, padded: Floats) -> Floats:
-        """Layer by layer: the weights row by row, then the biases if it has any."""
-        return np.concatenate([view.ravel() for view in self._in_use(padded)])
+class Unpadded:
+    """The numbers in use of one padded array. Layer by layer: the weights row by row, then any biases."""
 
-    def unpack(self, flat: Floats, padded: Floats) -> None:
+    def __init__(self, shape: Shape, padded: Floats) -> None:
+        self.padded = padded
+        pairs = zip(shape.views(padded), shape.layers, strict=True)
+        self._views = [view for pair, layer in pairs for view in (pair if layer.bias else pair[:1])]
+
+    def read(self) -> Floats:
+        return np.concatenate(self._views, axis=None)
+
+    def write(self, flat: Floats) -> None:
         start = 0
-        for view in self._in_use(padded):
+        for view in self._views:
             view[...] = flat[start : start + view.size].reshape(view.shape)
             start += view.size
 
