@@ -1,5 +1,7 @@
 """Open workbenches and the database: what is saved, what follows a login, and what a link carries."""
 
+from contextlib import closing
+
 import numpy as np
 import pytest
 
@@ -205,3 +207,22 @@ def test_large_networks_share_a_budget_and_a_refused_edit_changes_nothing(make_b
     benches.free(giant)
     edits.add_layer(bench)
     assert len(bench.view.setup.hidden) == 3
+
+
+@pytest.mark.parametrize("quotas", [{"drafts": 7}, {"guest_mb": 0.1}])
+def test_tabs_that_were_only_opened_push_out_no_unsaved_work(make_services, quotas):
+    services, token, shared = make_services(quotas), new_token(), xor()
+    shared.run(3)
+    with closing(Benches(services.drafts, capacity=100)) as benches:
+        trained, edited, noted = worked = [benches.create(token, xor()) for _ in range(3)]
+        trained.step()
+        edits.add_neurons(edited, 0, 1)
+        set_notes(noted, "An idea")
+        benches.save_all(token)
+        services.drafts.save(token, "editor", snapshot(file=bytes(60_000)))
+        for _ in range(30):
+            opened = benches.create(token, experiment_of(snapshot_of(shared)))
+            opened.arrange(tab="Maths")
+            benches.save(opened)
+        kept = {entry.id for entry in services.drafts.list(token)}
+    assert len(kept) < 34 and kept >= {"editor", opened.id, *(bench.id for bench in worked)}

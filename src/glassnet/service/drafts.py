@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from glassnet.errors import InputError
 from glassnet.service.blobs import Packed
 from glassnet.service.identity import active_owner, identify
+from glassnet.service.limits import drafts_by_worth, saved_marks
 from glassnet.service.names import is_id, new_id, usable_name
 from glassnet.service.refusals import Conflict
 from glassnet.service.works import Entry, PrivateWorks, Snapshot
@@ -44,7 +45,8 @@ class Drafts(PrivateWorks):
             owner = active_owner(session, token)
             row = session.scalar(self._newest_first(owner.id).where(WorkRow.tab == tab))
             if row is None:
-                self._make_way(session, owner.id)
+                for spare in drafts_by_worth(session, owner.id)[self._quotas.drafts - 1 :]:
+                    session.delete(spare)
                 row = WorkRow(id=new_id(), owner_id=owner.id, kind=self.kind, tab=tab, version=0)
             elif version not in (None, row.version):
                 raise Conflict("This tab's work has gone on elsewhere. Reload the page to get it.")
@@ -54,16 +56,8 @@ class Drafts(PrivateWorks):
     def unsaved(self, token: str, search: str = "") -> Sequence[Entry]:
         """Like `list`, without those that a saved experiment holds too."""
         with self._database.reading() as session:
-            saved = _saved_marks(session, identify(session, token).owner)
+            saved = saved_marks(session, identify(session, token).owner)
         return [entry for entry in self.list(token, search) if entry.summary.get("mark") not in saved]
-
-    def _make_way(self, session: Session, owner_id: str) -> None:
-        """For one more draft. First go those that a saved experiment holds too, then the oldest."""
-        drafts, kept = session.scalars(self._newest_first(owner_id)).all(), self._quotas.drafts - 1
-        if len(drafts) > kept:
-            saved = _saved_marks(session, owner_id)
-            for spare in sorted(drafts, key=lambda draft: draft.summary.get("mark") in saved)[kept:]:
-                session.delete(spare)
 
     def _overwrite(
         self,
@@ -91,9 +85,3 @@ class Drafts(PrivateWorks):
             _OVERWRITE, {"draft": id, "version": version + 1, "changed": time.time(), **content}
         )
         return True
-
-
-def _saved_marks(session: Session, owner_id: str) -> set[int]:
-    """Two snapshots of the same work have the same mark in their summaries."""
-    saved = select(WorkRow.summary).where(WorkRow.owner_id == owner_id, WorkRow.kind == "experiment")
-    return {summary["mark"] for summary in session.scalars(saved) if "mark" in summary}

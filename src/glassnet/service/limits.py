@@ -40,6 +40,22 @@ def check_item_count(session: Session, quotas: Quotas, owner: OwnerRow) -> None:
         )
 
 
+def saved_marks(session: Session, owner_id: str) -> set[int]:
+    """Two snapshots of the same work have the same mark in their summaries."""
+    saved = select(WorkRow.summary).where(WorkRow.owner_id == owner_id, WorkRow.kind == "experiment")
+    return {summary["mark"] for summary in session.scalars(saved) if "mark" in summary}
+
+
+def drafts_by_worth(session: Session, owner_id: str) -> list[WorkRow]:
+    """Unsaved work, then what was only opened, then what a saved experiment holds too. Each newest first."""
+    saved = saved_marks(session, owner_id)
+    drafts = select(WorkRow).where(WorkRow.owner_id == owner_id, WorkRow.kind == "draft")
+    return sorted(
+        session.scalars(drafts.order_by(WorkRow.changed.desc())),
+        key=lambda draft: (draft.summary.get("mark") in saved, draft.summary.get("only_opened", False)),
+    )
+
+
 def make_room(session: Session, quotas: Quotas, owner: OwnerRow, saved_id: str) -> None:
     """Call after storing something. Old drafts give way to it; if that is not enough, it is refused."""
     before = owner.used_bytes
@@ -47,14 +63,15 @@ def make_room(session: Session, quotas: Quotas, owner: OwnerRow, saved_id: str) 
     if owner.used_bytes <= before:
         return  # whoever is over a quota may still save something smaller
     limit = allowance(quotas, owner.name)
-    other_drafts = select(WorkRow).where(WorkRow.kind == "draft", WorkRow.id != saved_id)
-    oldest = other_drafts.order_by(WorkRow.changed).limit(1)
     while owner.used_bytes > limit:
-        if not _drop(session, session.scalar(oldest.where(WorkRow.owner_id == owner.id))):
+        others = (draft for draft in reversed(drafts_by_worth(session, owner.id)) if draft.id != saved_id)
+        if not _drop(session, next(others, None)):
             raise OverQuota(
                 f"Saving this would take {owner.used_bytes / MB:.1f} MB of your {limit / MB:g} MB. "
                 f"Delete something in the Library{'' if owner.name else ', or log in for more room'}."
             )
+    other_drafts = select(WorkRow).where(WorkRow.kind == "draft", WorkRow.id != saved_id)
+    oldest = other_drafts.order_by(WorkRow.changed).limit(1)
     is_guest = OwnerRow.name_key.is_(None)
     all_guests = select(func.sum(OwnerRow.used_bytes)).where(is_guest)
     while owner.name is None and session.scalars(all_guests).one() > quotas.all_guests_mb * MB:

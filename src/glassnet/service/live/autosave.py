@@ -22,6 +22,7 @@ class Autosave:
         self._saved: WeakKeyDictionary[Workbench, int] = WeakKeyDictionary()  # its version that needs no save
         self._draft_versions: WeakKeyDictionary[Workbench, int] = WeakKeyDictionary()
         self._saving: WeakKeyDictionary[Workbench, threading.Lock] = WeakKeyDictionary()
+        self._opened_with: WeakKeyDictionary[Workbench, object] = WeakKeyDictionary()  # its `_work`
 
     def is_saved(self, bench: Workbench) -> bool:
         return self._saved.get(bench) == bench.version
@@ -29,6 +30,10 @@ class Autosave:
     def take_as_saved(self, bench: Workbench) -> None:
         """It needs no draft until it changes."""
         self._saved[bench] = bench.version
+
+    def take_as_opened(self, bench: Workbench) -> None:
+        """Until somebody works on it, its draft makes way before those of unsaved work."""
+        self._opened_with[bench] = _work(bench)
 
     def save(self, bench: Workbench) -> bool:
         """Returns whether its draft is up to date. If not, the student is told why, or the bench closes."""
@@ -38,6 +43,7 @@ class Autosave:
             with bench.holding() as experiment:
                 version, snapshot = bench.version, snapshot_of(experiment)
                 snapshot.summary["desk"] = bench.desk.model_dump(mode="json")
+                snapshot.summary["only_opened"] = self._opened_with.get(bench) == _work(bench)
             try:
                 last = self._draft_versions.get(bench)
                 self._draft_versions[bench] = self._drafts.save(bench.token, bench.id, snapshot, last)
@@ -64,6 +70,12 @@ class Autosave:
             return experiment, Desk.model_validate(snapshot.summary.get("desk", {}))
         except ValidationError:  # another version of Glassnet arranged it
             return experiment, Desk()
+
+
+def _work(bench: Workbench) -> object:
+    """What changes when somebody edits, trains or writes, but not when they only look."""
+    experiment, edited = bench.experiment, bool(bench.undo.past or bench.undo.future)
+    return edited, experiment.trainer.steps, experiment.notes, [run.number for run in experiment.runs]
 
 
 def shut(bench: Workbench) -> None:

@@ -95,7 +95,10 @@ class Benches:
         *,
         stored: bool = False,
     ) -> Workbench:
-        """`stored` says that it can be had again as it is, and so needs no draft until it changes."""
+        """`stored` says that it can be had again as it is, and so needs no draft until it changes.
+
+        Only the visitor's own earlier work comes with a `desk`.
+        """
         check_size(experiment.setup, experiment.data)
         with self._lock:
             self._admit(experiment)
@@ -108,6 +111,8 @@ class Benches:
             bench = self._workbench(id or new_id(), token, experiment, desk or Desk())
             if stored:
                 self._autosave.take_as_saved(bench)
+            if desk is None:
+                self._autosave.take_as_opened(bench)
             self._open[bench.id] = bench
             return bench
 
