@@ -144,3 +144,22 @@ def test_a_damaged_draft_and_an_unknown_address_leave_a_way_on(visit, site, teac
     for path in ("/nowhere", "/report/", "/report/%3Cb%3E"):
         answer = fetch(site, token, path)
         assert answer.status_code == 404 and "Go to the Lab" in answer.text
+
+
+def test_a_dataset_that_is_being_edited_follows_a_guest_in(visit):
+    name, page = uuid.uuid4().hex, visit("/data?copy=xor")
+    warning = page.get_by_text("loses what you have not saved")
+    press(page, "Log in")
+    expect(warning).to_be_visible()
+    page.keyboard.press("Escape")
+    type_in(page, "Description", "Mine")
+    expect(page).to_have_url(re.compile("draft="))
+    press(page, "Log in")
+    expect(button(page, "Register instead")).to_be_visible()
+    expect(warning).to_have_count(0)
+    press(page, "Register instead")
+    expect(button(page, "Log in instead")).to_be_visible()
+    field(page, "User name").fill(name)
+    type_in(page, "Password", PASSWORD)
+    expect(button(page, f"Account: {name}")).to_be_visible()
+    expect(field(page, "Description")).to_have_value("Mine")

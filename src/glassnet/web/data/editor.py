@@ -39,7 +39,7 @@ class Editor:
 
     def build(self) -> None:
         page, draft = self.page, self.draft
-        page.has_unsaved = lambda: draft.unsaved
+        page.has_unsaved = self._has_unkept
         page.bind(Leaving(), lambda: {"unsaved": draft.unsaved, "destination": self.destination})
         with box("stack save-bar") as bar:
             page.watch(lambda: draft.source, lambda _: setattr(self, "refusal", ""), bar)
@@ -167,6 +167,11 @@ class Editor:
             await self.page.do(lambda: setattr(self, "json", json_text(self.draft.items) if wanted else None))
 
     # Leaving
+
+    def _has_unkept(self) -> bool:
+        """Whether there is anything that a reload would not bring back."""
+        draft = self.draft
+        return draft.drawing_waits or self.json is not None or (draft.unsaved and not self.keeper.is_current)
 
     def _leave_for(self, address: str) -> None:
         self.keeper.drop()

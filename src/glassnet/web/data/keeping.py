@@ -46,6 +46,11 @@ class Keeper:
         draft = self._draft
         return draft.source, draft.public, draft.typed, draft.new_row
 
+    @property
+    def is_current(self) -> bool:
+        """Whether a kept draft holds all the changes."""
+        return self.id is not None and self.state() == self._kept
+
     def _snapshot(self) -> Snapshot:
         draft, stored = self._draft, self._draft.stored
         rest = _Rest(

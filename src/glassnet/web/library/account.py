@@ -27,9 +27,15 @@ def _instead(dialog: Modal, other: Callable[[], None]) -> None:
     dialog.close()
 
 
+def _warn_of_unsaved() -> None:
+    if Page.current().has_unsaved():
+        text("Logging in or out reloads this page, which loses what you have not saved on it.", "note warn")
+
+
 def log_in() -> None:
     with Modal("Log in") as dialog:
         text(FOLLOWS, "soft")
+        _warn_of_unsaved()
         form = Form([NAME, PASSWORD, STAY], {"Log in": "primary"}, post="/account/login")
         if Page.current().services.config.registration_open:
             with form:
@@ -41,6 +47,7 @@ def log_in() -> None:
 def register() -> None:
     with Modal("Register") as dialog:
         text(f"An account lets you reach your work from any browser. {FOLLOWS}", "soft")
+        _warn_of_unsaved()
         with Form([NAME, CHOSEN, STAY], {"Register": "primary"}, post="/account/register"):
             button("Log in instead", partial(_instead, dialog, log_in), "quiet push")
 
@@ -86,12 +93,9 @@ def account_button(user: str | None) -> None:
     """For the masthead."""
 
     def show() -> None:
-        if Page.current().has_unsaved():
-            Page.current().tell(
-                "Save your changes first, because logging in or out reloads this page.", "warn"
-            )
-        elif user:
+        if user:
             with Modal("Account"):
+                _warn_of_unsaved()
                 account_actions(user)
         else:
             log_in()
