@@ -111,10 +111,17 @@ try:
     services.experiments.save(token, id, Snapshot("lost", bytes(1_000_000)), version)
 except ValueError as error:
     print(error)
+services.close()
+resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+try:
+    Services(config)
+except ValueError as error:
+    print(error)
 """
     file = tmp_path / "glassnet.sqlite"
     with child(code, tmp_path, f"sqlite:///{file}", new_token()) as process:
-        assert "disk is full" in process.stdout.read()
+        at_saving, at_starting = process.stdout.read().splitlines()
+    assert "disk is full" in at_saving and "disk is full" in at_starting
     with closing(sqlite3.connect(file)) as connection:
         assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         assert connection.execute("SELECT name, file FROM works").fetchall() == [("kept", b"small")]

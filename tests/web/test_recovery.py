@@ -1,12 +1,15 @@
 """What a student in the Lab sees when the server is killed, fails, or runs out of disk."""
 
+import re
 import sys
 
+import httpx2 as httpx
 import psutil
 import pytest
 from playwright.sync_api import expect
 
 from tests.serving import serving, wait_for
+from tests.stores import register
 from tests.visiting import button, epoch, press, train_past, type_in
 
 FAULTY_AND_HURRIED = """
@@ -72,6 +75,24 @@ def test_a_full_disk_is_said_and_saving_goes_on_once_there_is_room(visit, server
         press(page, "Save")
         expect(page.get_by_text("Saved as")).to_be_visible()
         assert stored_epochs(server, services.experiments, page) == [1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the file size of a running process")
+def test_a_full_disk_is_named_to_an_upload_and_a_logout(server):
+    with server.services() as services:
+        token = register(services, "Ada")
+    process, headers = psutil.Process(server.process.pid), {"Cookie": server.cookie.holding(token)}
+    with httpx.Client(base_url=server.url, headers=headers, trust_env=False, timeout=30) as browser:
+        address = re.search(r"/upload/[\w-]+/\d+", browser.get("/library").text)[0]
+        roomy = process.rlimit(psutil.RLIMIT_FSIZE)
+        process.rlimit(psutil.RLIMIT_FSIZE, (1000, roomy[1]))
+        try:
+            upload = browser.post(address, files={"file": ("large.glassnet", bytes(1_100_000))})
+            logout = browser.post("/account/logout")
+        finally:
+            process.rlimit(psutil.RLIMIT_FSIZE, roomy)
+    assert "disk could not take the upload" in upload.json()["error"]
+    assert logout.json()["error"].startswith("You are still logged in. The server's disk is full")
 
 
 def test_a_fault_and_closed_registration_are_said_plainly(visit, server):

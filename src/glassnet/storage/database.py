@@ -65,7 +65,8 @@ class Database:
                 if found is None or found in revisions[:-1]:
                     _upgrade(session)
         except (StorageFailed, DatabaseError) as error:
-            reason = str(getattr(error, "orig", error.__cause__)).splitlines()[0]
+            cause = getattr(error, "orig", error.__cause__)
+            reason = "the disk is full. Free some space." if _is_full(cause) else str(cause).splitlines()[0]
             raise StorageFailed(f"Cannot open the database {self.engine.url}: {reason}") from None
         if found and found not in revisions:
             raise InputError(f"A newer Glassnet wrote the database {self.engine.url}. Upgrade to open it.")
@@ -134,14 +135,18 @@ def _switch_to_wal(connection: sqlite3.Connection) -> None:
             time.sleep(0.01)
 
 
+def _is_full(driver_error: object) -> bool:
+    code = getattr(driver_error, "sqlite_errorname", None) or getattr(driver_error, "sqlstate", None)
+    return code in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "53100")
+
+
 @contextmanager
 def _plain_failures() -> Iterator[None]:
     try:
         yield
     except OperationalError as error:
-        code = getattr(error.orig, "sqlite_errorname", None) or getattr(error.orig, "sqlstate", None)
-        if code in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "53100"):
-            cause = "The server's disk is full, so this was not saved. Free some space and try again."
+        if _is_full(error.orig):
+            cause = "The server's disk is full. Try again once whoever runs it has freed some space."
         else:
             cause = "The server cannot reach its database just now. Try again in a moment."
         raise StorageFailed(f"{cause} Work saved earlier is safe.") from error.orig

@@ -9,6 +9,7 @@ from functools import partial
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Request
 
+from glassnet.errors import InputError
 from glassnet.records import Record
 from glassnet.service.accounts import Accounts
 from glassnet.service.live.benches import Benches
@@ -54,7 +55,10 @@ def account_routes(accounts: Accounts, benches: Benches) -> APIRouter:
     @router.post("/logout")
     def log_out(request: Request) -> Answer:
         benches.save_all(token_of(request))
-        request.state.token = accounts.log_out(token_of(request))
+        try:
+            request.state.token = accounts.log_out(token_of(request))
+        except InputError as refusal:
+            raise InputError(f"You are still logged in. {refusal}") from None
         return {"name": None}
 
     @router.post("/password")

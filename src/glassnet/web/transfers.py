@@ -2,14 +2,16 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from typing import Any, TypeVar
 
 from fastapi import APIRouter, Request, Response
 from nicegui import Client
 from nicegui.element import Element
-from starlette.datastructures import UploadFile
+from starlette.datastructures import FormData, UploadFile
 
+from glassnet.errors import InputError
 from glassnet.service.config import MB
 from glassnet.service.refusals import NotFound
 from glassnet.web.guards import token_of
@@ -64,7 +66,7 @@ def transfer_routes() -> APIRouter:
         receiver = _own_client(request, client_id).elements.get(element_id)
         if not isinstance(receiver, Receiver):
             raise NotFound(OUT_OF_DATE)
-        async with request.form(max_files=MOST_FILES, max_fields=0) as form:
+        async with _form_of(request) as form:
             sent = [file for _, file in form.multi_items() if isinstance(file, UploadFile)]
             large = sum(file.size or 0 for file in sent) > LARGE_BYTES
             if sent:
@@ -80,6 +82,21 @@ def transfer_routes() -> APIRouter:
         return Response(storage.pop(key), media_type="application/octet-stream", headers=headers)
 
     return router
+
+
+@asynccontextmanager
+async def _form_of(request: Request) -> AsyncIterator[FormData]:
+    """Its large files wait in the temporary folder."""
+    try:
+        form = await request.form(max_files=MOST_FILES, max_fields=0)
+    except OSError as error:
+        raise InputError(
+            f"The server's disk could not take the upload: {error.strerror}. Tell whoever runs the server."
+        ) from None
+    try:
+        yield form
+    finally:
+        await form.close()
 
 
 def _own_client(request: Request, client_id: str) -> Client:
