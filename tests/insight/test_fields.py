@@ -1,10 +1,15 @@
-"""The view from a hidden layer."""
+"""Values as levels of colour, and the view from a hidden layer."""
 
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 
-from glassnet.insight.fields import flattened
+from glassnet.insight.fields import fitted_levels, flattened
+
+
+def test_where_a_formula_has_no_value_a_neuron_is_blank_and_the_rest_of_it_still_shows():
+    roots = np.array([[np.nan, 0, 2, 4], [np.nan] * 4, [-0.5, 0, 0.5, 1]], np.float32)
+    assert fitted_levels(roots).tolist() == [[-1, 0, 63, 127], [-1] * 4, [-63, 0, 63, 127]]
 
 
 def test_the_points_fill_the_frame_along_their_main_directions_wherever_the_grid_lies():

@@ -8,6 +8,7 @@ from glassnet.insight.landscape import BUDGET, VALLEYS, Landscape, shades
 from glassnet.insight.weights import BIAS, Weight
 from glassnet.service.live.workbench import Desk, Workbench
 from glassnet.web.feeds.landscape import training_path
+from glassnet.web.lab.panels.landscape_view import ground
 from tests.engine.test_against_pytorch import Twin
 
 PAIR = (Weight(0, 0, 0), Weight(0, BIAS, 0))
@@ -65,6 +66,8 @@ def test_work_on_images_is_bounded():
 def test_shades_keep_the_order_and_survive_overflow():
     assert np.all(np.diff(shades(np.array([0.1, 0.2, 5, 9]))) > 0)
     assert shades(np.array([1, np.nan, np.inf, 2])).tolist() == [0, 0.625, 0.625, 0.625]
+    nowhere = ground(np.full((3, 3), np.nan), ((0, 1), (0, 1)), ["w", "b"])
+    assert (nowhere["lowest"], nowhere["highest"]) == (None, None)
 
 
 def test_the_training_path_runs_from_the_first_weights_to_the_present():

@@ -11,14 +11,18 @@ Range = tuple[float, float]
 
 
 def levels(values: Array) -> Array:
-    """Values from -1 to 1 -> int8 from -127 to 127. Anything beyond is clipped, and NaN becomes -127."""
+    """Values from -1 to 1 -> int8 from -127 to 127. Anything beyond is clipped.
+
+    NaN becomes -1: too pale to see, and on the side of the first class, which is what it is scored as.
+    """
     scaled: Array = np.multiply(values, 127, dtype=np.float32, order="C")
+    np.copyto(scaled, -1, where=np.isnan(scaled))
     return np.fmin(np.fmax(scaled, -127, out=scaled), 127, out=scaled).astype(np.int8)
 
 
 def fitted_levels(values: Array, floor: float = 1.0) -> Array:
     """Levels of each row, shrunk if its largest value exceeds `floor`."""
-    return levels(values / np.maximum(np.abs(values).max(axis=-1, keepdims=True), floor))
+    return levels(values / np.fmax.reduce(np.abs(values), axis=-1, keepdims=True, initial=floor))
 
 
 def plane_inputs(preparation: Preparation) -> int:

@@ -21,7 +21,8 @@ ENDINGS = {
 
 def ground(heights: Array, ranges: tuple[Range, ...], names: list[str]) -> dict[str, Any]:
     """The picture: shades over two weights, or heights from 0 to 1 along one."""
-    measured = heights[np.isfinite(heights)] if np.isfinite(heights).any() else np.zeros(1)
+    known = np.isfinite(heights)
+    measured = heights[known] if known.any() else np.zeros(1)
     axes = [{"name": name, "ticks": ticks(*span)} for name, span in zip(names, ranges, strict=True)]
     if heights.ndim == 1:
         margin = 0.08 * (np.ptp(measured) if np.ptp(measured) > 1e-9 else 1.0)
@@ -35,8 +36,8 @@ def ground(heights: Array, ranges: tuple[Range, ...], names: list[str]) -> dict[
         "heights": scaled.round(3).ravel().tolist(),
         "ranges": ranges,
         "axes": axes,
-        "lowest": finite(measured.min()),
-        "highest": finite(measured.max()),
+        "lowest": finite(measured.min()) if known.any() else None,
+        "highest": finite(measured.max()) if known.any() else None,
     }
 
 
@@ -49,7 +50,9 @@ def thinned(path: Array) -> list[list[float]]:
 def caption(view: View, land: Landscape, epoch: int) -> str:
     total, others = len(view.data.train), land.net.n_parameters - len(land.weights)
     items = f"all {total:,}" if len(land.inputs) == total else f"{len(land.inputs):,} of the {total:,}"
-    words = f"The loss on {items} training items is {land.loss_at(land.here):.4g} at {_point(land.here)}."
+    loss = land.loss_at(land.here)
+    value = f"{loss:.4g}" if np.isfinite(loss) else "not a finite number"
+    words = f"The loss on {items} training items is {value} at {_point(land.here)}."
     words += " Penalties are left out." * bool(view.setup.settings.l1 or view.setup.settings.l2)
     if land.is_whole:
         return f"{words} The network has no other weights, so this is the whole landscape. Click to start elsewhere."

@@ -1,5 +1,6 @@
 """The Runs tab: the kept runs with their curves overlaid, or a comparison over many seeds."""
 
+import math
 from collections.abc import Mapping
 from functools import partial
 from itertools import pairwise
@@ -127,7 +128,7 @@ def _setup_text(recipe: Recipe, setup: Setup) -> str:
 
 
 def _score_text(score: Score | None) -> str:
-    if score is None:
+    if score is None or not math.isfinite(score.loss):
         return "–"
     if score.accuracy is not None:
         return f"{score.loss:.3g} · {score.accuracy:.1%}"
