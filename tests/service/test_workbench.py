@@ -58,6 +58,13 @@ def test_play_at_the_maximum_trains_as_many_epochs_again():
     assert bench.experiment.epoch == 10
 
 
+@pytest.mark.parametrize(("first", "epochs"), [("dice", None), ("moons", 12)])
+def test_random_points_take_over_a_maximum_of_epochs_only_from_their_like(first, epochs):
+    bench = bench_on(first, epochs=12)
+    edits.choose_data(bench, gn.load("circle"))
+    assert bench.experiment.setup.epochs == epochs
+
+
 def test_adding_and_removing_a_neuron_or_feature_keeps_the_other_weights():
     bench = bench_on(epochs=5)
     play_out(bench)

@@ -187,6 +187,8 @@ def choose_data(bench: Workbench, data: Dataset) -> None:
         old, setup = experiment.given_data, experiment.setup
         if setup.output.activation == "step" and data.n_outputs > 1:
             setup = setup.with_layer(-1, activation="sigmoid")
+        if "noise" not in old.source.adjustable:  # else any maximum of epochs is the student's own
+            setup = lab_setup(data, setup)
         unnamed = experiment.name == old.name
         restart(bench, carried_over(setup, old, data), data)
         experiment.name = data.name if unnamed else experiment.name
