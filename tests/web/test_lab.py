@@ -81,10 +81,22 @@ def test_small_screens_need_no_scrolling_and_no_name_is_cut_off(visit):
             })"""
         )
         assert page.evaluate("document.documentElement.scrollHeight") == size[1]
+    press(page, "Blobs")
+    expect(field(page, "Classes")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollHeight") == 657
     page.set_viewport_size({"width": 740, "height": 1000})
     field(page, "Optimizer").select_option(label="SGD with momentum")
     expect(field(page, "Momentum")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 740
+
+
+def test_the_first_network_fits_a_phone_and_its_steppers_do_not_overlap(visit):
+    page = visit(size=(390, 780), has_touch=True)
+    press(page, "Network")
+    more = button(page, "Add a neuron to Hidden layer 1").bounding_box()
+    fewer = button(page, "Remove a neuron from Hidden layer 2").bounding_box()
+    assert more["width"] >= 44 and more["x"] + more["width"] <= fewer["x"] + 0.1
+    assert page.locator(".network .scroll-x").evaluate("e => e.scrollWidth === e.clientWidth")
 
 
 def test_a_run_belongs_to_its_tab_and_its_address_shares_only_the_setup(visit):

@@ -22,6 +22,9 @@ import { palette } from "./palette.js";
 export const NAME_GAP = 7;
 const ruler = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
 
+/** Two touch targets side by side, as in lab.css. */
+const stepperWidth = () => (matchMedia("(pointer: coarse)").matches ? 88 : 0);
+
 /** A long name loses its middle, since names often differ only at one end. @param {string} name */
 const shortened = (name) => (name.length > 18 ? `${name.slice(0, 7)}…${name.slice(-9)}` : name);
 
@@ -68,13 +71,17 @@ export function layOut(columns, width, height) {
   const blocks = columns.map((column) =>
     block(column, Math.min(170, (0.72 * free) / columns.length), height - 4, pitch),
   );
-  const gap = (free - blocks.reduce((sum, { width }) => sum + width, 0)) / (columns.length - 1);
+  const spare = free - blocks.reduce((sum, { width }) => sum + width, 0);
+  // Where room is short, the hidden layers stay a stepper's width apart, and the first and last gaps give way.
+  const hidden = blocks.slice(1, -1);
+  const inner = Math.max(spare / (columns.length - 1), ...hidden.map(({ width }) => stepperWidth() - width));
+  const outer = hidden.length ? (spare - inner * (hidden.length - 1)) / 2 : spare;
   let x = left;
-  for (const placed of blocks) {
+  for (const [at, placed] of blocks.entries()) {
     placed.x = x;
     placed.y += 2;
     for (const square of placed.squares) Object.assign(square, { x: square.x + x, y: square.y + 2 });
-    x += placed.width + gap;
+    x += placed.width + (at && at < hidden.length ? inner : outer);
   }
   return blocks;
 }
