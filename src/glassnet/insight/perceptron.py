@@ -79,8 +79,9 @@ class Logbook:
             began = earlier.opens_epoch and earlier.epoch <= last.epoch
             if began and np.abs(earlier.before - last.after).max() < SAME_WEIGHTS * last.rate:
                 line = "single line" if len(last.after) > len(last.inputs) else "line without a bias"
+                start = "it" if earlier.epoch == last.epoch else f"epoch {earlier.epoch}"
                 message = (
-                    f"After epoch {last.epoch} the weights are back where epoch {earlier.epoch} began, and items "
+                    f"After epoch {last.epoch} the weights are back where {start} began, and items "
                     f"are still wrong. The rule goes round in circles: no {line} splits these items."
                 )
                 return Outcome("cycling", message)

@@ -56,7 +56,7 @@ function options(plot, width, height, hooks) {
     width,
     height,
     hooks,
-    padding: [8, 14, 0, 0],
+    padding: [8, 1.6 * lineHeight, 0, 0],
     legend: { show: false },
     cursor: { y: false, points: { show: false }, drag: { x: false } },
     scales: { x: { time: false }, y: plot.log ? { distr: 3 } : {} },
