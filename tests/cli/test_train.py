@@ -187,6 +187,9 @@ def test_ctrl_c_stops_and_saves_a_run_that_resumes_exactly(train, monkeypatch):
         ("train xor --seed -1", "-1"),
         ("train xor --items 5", "0:5000"),
         ("train xor --items 0:9", "4 training items"),
+        ("train xor --items 3:1", "larger than the start"),
+        ("train xor --preset 2", "Choose one of: 1 (Recommended)"),
+        ("train cars.csv --preset 1", "has no preset"),
         ("train xor --validation dice", "9 inputs"),
         ("train cars.csv --target prize", "prize"),
         ("train cars.csv --task clustering", "clustering"),
@@ -259,3 +262,10 @@ def test_help_loads_none_of_the_slow_libraries():
     command = [sys.executable, "-c", program, "train", "--help"]
     words = subprocess.run(command, env=environment, capture_output=True, check=True).stdout.split()
     assert b"--resume" in words and not {b"numpy", b"numba", b"nicegui", b"sqlalchemy"} & set(words)
+
+
+@pytest.mark.parametrize("preset", ["2", "from scratch"])
+def test_another_preset_is_chosen_by_number_or_name(glassnet, preset):
+    status, _, error = glassnet("train", "mnist", "--preset", preset, "--items", "0:10", "--epochs", 1)
+    assert status == 0 and "784 inputs - 70 sigmoid - 35 sigmoid - 10 sigmoid" in error
+    assert "sgd at" in error and "batch 1\n" in error

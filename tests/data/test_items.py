@@ -56,8 +56,8 @@ def test_replacing_an_item_keeps_its_place_and_part():
     [
         (lambda items: items.with_items([[1, 2]], [8]), "from 0 to 7"),
         (lambda items: items.with_items([[1, 2]], [-1]), "from 0 to 7"),
-        (lambda items: items.with_items([[1]], [0]), "has 1 inputs. Give 2"),
-        (lambda items: items.with_items([[1, 2]], [0, 1]), "2 labels for 1 new items"),
+        (lambda items: items.with_items([[1]], [0]), "has 1 input. Give 2"),
+        (lambda items: items.with_items([[1, 2]], [0, 1]), "2 labels for 1 new item"),
         (lambda items: items.without([500]), "no item 501"),
         (lambda items: items.replace_item(-1, [0, 0], 0), "no item 0"),
     ],

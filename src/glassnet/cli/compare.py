@@ -7,6 +7,7 @@ from typer import Exit, Option
 from glassnet.cli import options
 from glassnet.cli.terminal import as_json, note, print_table, progress_bar
 from glassnet.cli.waiting import read_data, start_engine
+from glassnet.data.wording import counted
 
 
 def _repeated(metavar: str, help: str) -> Any:
@@ -83,7 +84,7 @@ def compare(
     else:
         header, rows = comparison.table()
         print_table([header, *rows], "><" + ">" * (len(header) - 2))
-    note(f"Medians over {seeds} seeds. {comparison.ranking}")
+    note(f"Medians over {counted(seeds, 'seed')}. {comparison.ranking}")
     if all(result.diverged == seeds for result in comparison.results):
         note("Every run diverged. Lower the learning rate.")
         raise Exit(1)

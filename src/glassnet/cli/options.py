@@ -32,6 +32,9 @@ Scaling = Annotated[str | None, _in("Data", "KIND", "Of number inputs: none, mea
 Sheet = Annotated[str | None, _in("Data", "NAME", "A workbook's sheet. By default the fullest.")]
 Encoding = Annotated[str | None, _in("Data", "NAME", "Of a table that is not Unicode, such as cp1251.")]
 
+Preset = Annotated[
+    str | None, _in("Network", "NAME", "A preset of the dataset, by name or number. By default 1.")
+]
 Hidden = Annotated[str | None, _in("Network", "SIZES", "Neurons per hidden layer, such as 8,8, or none.")]
 Activation = Annotated[
     str | None, _in("Network", "NAME", "linear, sigmoid, tanh, relu, prelu, sin, softmax, or a formula in x.")

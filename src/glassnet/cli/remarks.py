@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from glassnet.data.wording import counted
 from glassnet.engine.optimizers import OPTIMIZERS
 from glassnet.engine.session import in_effect
+from glassnet.experiment.defaults import find_preset
 from glassnet.experiment.experiment import Experiment
 from glassnet.insight.diagnosis import diagnose
 
@@ -13,7 +15,8 @@ def doubts(experiment: Experiment, choices: dict[str, Any]) -> Iterator[str]:
     """Options that are allowed, but will hardly do what was meant."""
     setup, data = experiment.setup, experiment.data
     rate, optimizer = setup.settings.learning_rate, OPTIMIZERS[setup.settings.optimizer]
-    tuned = data.about.presets[0].settings if data.about.presets else None
+    preset = find_preset(data, choices.get("preset"))
+    tuned = preset.settings if preset else None
     if (
         tuned
         and tuned.optimizer != optimizer.name
@@ -43,7 +46,7 @@ def description(experiment: Experiment) -> str:
     settings = in_effect(experiment.setup.settings, network)
     layers = " - ".join(f"{layer.neurons} {layer.activation}" for layer in network.layers)
     return (
-        f"{experiment.data.name}: {network.n_inputs} inputs - {layers}; {settings.loss}, "
+        f"{experiment.data.name}: {counted(network.n_inputs, 'input')} - {layers}; {settings.loss}, "
         f"{settings.optimizer} at rate {settings.learning_rate:g}, batch {settings.batch_size or 'all'}"
     )
 

@@ -47,6 +47,8 @@ def resumed(
 def _setup(name: str, experiment: Experiment, choices: dict[str, Any]) -> Setup:
     """Training settings may change. The layers and the seed are part of what was learnt."""
     old = experiment.setup
+    if "preset" in choices:
+        raise InputError(f"--preset starts a new network, but {name} has one already. {FIX}")
     if choices.get("seed", old.settings.seed) != old.settings.seed:
         raise InputError(f"--seed is {choices['seed']}, but {name} has the seed {old.settings.seed}. {FIX}")
     for option in ("hidden", "activation", "output_activation", "loss"):

@@ -20,6 +20,7 @@ def train(
     decimal: options.Decimal = None,
     sheet: options.Sheet = None,
     encoding: options.Encoding = None,
+    preset: options.Preset = None,
     hidden: options.Hidden = None,
     activation: options.Activation = None,
     output_activation: options.OutputActivation = None,
@@ -42,6 +43,7 @@ def train(
         raise InputError(f"--epochs is {epochs}. Give 0 or more.")
     reading = options.reading(task, items, column, target=target, scaling=scaling, decimal=decimal, seed=seed)
     choices = options.given(
+        preset=preset,
         hidden=None if hidden is None else options.hidden_sizes(hidden),
         activation=activation,
         output_activation=output_activation,

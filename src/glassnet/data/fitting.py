@@ -8,6 +8,7 @@ from glassnet.data.dataset import Part
 from glassnet.data.features import features_of
 from glassnet.data.options import Scaling
 from glassnet.data.preparation import Array, Field, Preparation
+from glassnet.data.wording import counted
 from glassnet.errors import InputError, require_choice
 
 FEWEST_TO_SPLIT = 10  # items
@@ -39,9 +40,11 @@ def item_range(rows: Array, items: tuple[int, int] | None) -> Array:
     if items is None:
         return rows
     start, end = items
-    if not 0 <= start < end <= len(rows):
+    if start >= end:
+        raise InputError(f"items is {start}:{end}, which is empty. The end must be larger than the start.")
+    if start < 0 or end > len(rows):
         raise InputError(
-            f"items is {start}:{end}, but there are {len(rows):,} training items. "
+            f"items is {start}:{end}, but the data has {counted(len(rows), 'training item')}. "
             f"Choose a range within 0:{len(rows)}."
         )
     return rows[start:end]
@@ -65,7 +68,7 @@ def fit_fields(
     numbers = [field.name for field in fields if not field.categories]
     if scaling == "shifts" and len(shifts) not in (0, len(numbers)):
         raise InputError(
-            f"shifts has {len(shifts)} values, but the data has {len(numbers)} number inputs "
+            f"shifts has {counted(len(shifts), 'value')}, but the data has {counted(len(numbers), 'number input')} "
             f"({', '.join(numbers[:8])}). Give one for each."
         )
     typed = iter(shifts)

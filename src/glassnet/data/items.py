@@ -23,6 +23,7 @@ from glassnet.data.fitting import (
 from glassnet.data.layout import as_rows, describe, guess_task, named_fields
 from glassnet.data.options import DataOptions
 from glassnet.data.preparation import Array, Preparation
+from glassnet.data.wording import counted
 from glassnet.errors import InputError
 
 TRAIN, VALIDATION, TEST = range(len(PART_NAMES))
@@ -64,7 +65,7 @@ class ItemSet(Source):
         raw, answers = as_rows("inputs", inputs), as_rows("targets", targets)
         if len(raw) != len(answers):
             raise InputError(
-                f"inputs has {len(raw)} rows and targets has {len(answers)}. Give one row of each per item."
+                f"inputs has {counted(len(raw), 'row')} and targets has {len(answers)}. Give one row of each per item."
             )
         layout = describe(raw.shape[1], answers, guess_task(answers))
         return cls(About(name="arrays"), layout, raw, answers, np.zeros(len(raw), np.uint8))
@@ -134,7 +135,7 @@ class ItemSet(Source):
         if len(self) == 0:
             raise InputError(f"{self.about.name} has no items. Add at least one.")
         if self.raw.shape[1] != len(preparation.fields):
-            raise self._misfit(f"{self.raw.shape[1]} inputs", len(preparation.fields))
+            raise self._misfit(counted(self.raw.shape[1], "input"), len(preparation.fields))
         rows = np.flatnonzero(self.parts == TEST) if TEST in self.parts else np.arange(len(self))
         targets = self._targets_for(preparation, take(self.targets, rows))
         notes = [f"Only the {len(rows):,} test items are used."] if len(rows) < len(self) else []
@@ -150,11 +151,11 @@ class ItemSet(Source):
                 positions = np.array([other.class_names.index(name) for name in own.class_names])
                 return other.targets_of(positions[own.classify(targets)])
             if len(own.class_names) != len(other.class_names):
-                raise self._misfit(f"{len(own.class_names)} classes", len(other.class_names))
+                raise self._misfit(counted(len(own.class_names), "class"), len(other.class_names))
             if (len(own.targets), own.label_values) != (len(other.targets), other.label_values):
                 return other.targets_of(own.classify(targets))
         if len(own.targets) != len(other.targets):
-            raise self._misfit(f"{len(own.targets)} outputs", len(other.targets))
+            raise self._misfit(counted(len(own.targets), "output"), len(other.targets))
         if other.task == "classification" and own.task == "regression" and len(other.targets) == 1:
             return other.targets_of(classes_of_labels(self.about.name, other, targets[:, 0]).astype(np.intp))
         scaled: Array = (targets - [t.shift for t in other.targets]) / [t.scale for t in other.targets]
@@ -178,7 +179,9 @@ class ItemSet(Source):
         """Add rows, each with its class position or its value. A new class widens the outputs."""
         rows, n_inputs = as_rows("the new items", raw), self.raw.shape[1]
         if rows.shape[1] != n_inputs:
-            raise InputError(f"The new item has {rows.shape[1]} inputs. Give {n_inputs}, as the others have.")
+            raise InputError(
+                f"The new item has {counted(rows.shape[1], 'input')}. Give {n_inputs}, as the others have."
+            )
         items, targets = self._with_room_for(labels, len(rows))
         return items._edited(
             raw=np.concatenate([items.raw, rows], dtype=items.raw.dtype),
@@ -205,14 +208,18 @@ class ItemSet(Source):
     def _existing(self, rows: ArrayLike) -> Array:
         numbers = np.array(rows, np.intp, ndmin=1)
         if len(missing := numbers[(numbers < 0) | (numbers >= len(self))]):
-            raise InputError(f"There is no item {missing[0] + 1}. {self.about.name} has {len(self)} items.")
+            raise InputError(
+                f"There is no item {missing[0] + 1}. {self.about.name} has {counted(len(self), 'item')}."
+            )
         return numbers
 
     def _with_room_for(self, labels: ArrayLike, count: int) -> tuple[Self, Array]:
         """This set with outputs for every one of the labels, and their targets."""
         width = 1 if self.layout.class_names else len(self.layout.targets)
         if np.size(labels) != count * width:
-            raise InputError(f"There are {np.size(labels)} labels for {count} new items. Give {width} each.")
+            raise InputError(
+                f"Found {counted(np.size(labels), 'label')} for {counted(count, 'new item')}. Give {width} each."
+            )
         values = as_rows("the labels", np.reshape(labels, (count, width)))
         if not self.layout.class_names:
             return self, values

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from glassnet.data.preparation import Array, Field, Kind, Preparation, Task
+from glassnet.data.wording import counted
 from glassnet.errors import InputError
 
 LARGEST_NUMBER = float(np.finfo(np.float32).max)
@@ -19,7 +20,7 @@ def as_rows(name: str, values: ArrayLike) -> Array:
         for number, length in enumerate(lengths, 1):
             if length != lengths[0]:
                 raise InputError(
-                    f"Row {number} of {name} has {length} values, but row 1 has {lengths[0]}. "
+                    f"Row {number} of {name} has {counted(length, 'value')}, but row 1 has {lengths[0]}. "
                     "Make all rows equally long."
                 )
     try:

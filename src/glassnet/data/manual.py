@@ -24,6 +24,7 @@ from glassnet.data.manual_presets import adapt_preset, read_preset
 from glassnet.data.manual_schema import KEYS, FileKeys
 from glassnet.data.options import DataOptions, Preset
 from glassnet.data.preparation import Array, Field, Kind, Preparation
+from glassnet.data.wording import counted
 from glassnet.errors import InputError, errors_in
 from glassnet.records import complaint
 
@@ -106,7 +107,7 @@ def _item_set(name: str, keys: FileKeys, notes: list[str], kept: ItemSet | None)
         parts = np.array([PART_NAMES.index(item.part) for item in keys.items], np.uint8)
     if cells and cells != raw.shape[1]:
         raise InputError(
-            f"matrix has {cells} cells, but each item has {raw.shape[1]} inputs. Make them equal."
+            f"matrix has {counted(cells, 'cell')}, but each item has {counted(raw.shape[1], 'input')}. Make them equal."
         )
     layout = _layout(keys, raw.shape[1], targets)
     raw, scaled = as_shades(layout, raw)
@@ -138,7 +139,7 @@ def _rows(key: str, rows: list[list[float]], declared: int) -> Array:
         usual = int(np.bincount([len(row) for row in rows]).argmax())
         number = next(number for number, row in enumerate(rows, 1) if len(row) != usual)
         raise InputError(
-            f"item {number}, {key} has {len(rows[number - 1])} values, but other items have {usual}. "
+            f"item {number}, {key} has {counted(len(rows[number - 1]), 'value')}, but other items have {usual}. "
             "Make them equally long."
         )
     array = np.array(rows, np.float64).reshape(len(rows), width)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from glassnet.data.dataset import Dataset
+from glassnet.data.options import Preset
 from glassnet.engine.optimizers import OPTIMIZERS
 from glassnet.engine.settings import Layer, Settings
 from glassnet.errors import InputError
@@ -24,8 +25,22 @@ def natural_output(data: Dataset) -> tuple[Layer, str]:
     )
 
 
-def default_setup(data: Dataset) -> Setup:
-    """The dataset's first preset, completed by what suits its kind and size."""
+def find_preset(data: Dataset, wanted: int | str | None = None) -> Preset | None:
+    """The preset with this number, from 1, or whose name starts so. By default the first, if there is one."""
+    presets = data.about.presets
+    if wanted is None:
+        return presets[0] if presets else None
+    start = str(wanted).casefold()
+    numbered = [preset for number, preset in enumerate(presets, 1) if str(number) == start]
+    if found := numbered or [preset for preset in presets if preset.name.casefold().startswith(start)]:
+        return found[0]
+    known = ", ".join(f"{number} ({preset.name})" for number, preset in enumerate(presets, 1))
+    fix = f"Choose one of: {known}" if presets else "Leave the preset out"
+    raise InputError(f"{data.name} has no preset {wanted!r:.40}. {fix}.")
+
+
+def default_setup(data: Dataset, preset: Preset | None = None) -> Setup:
+    """A preset, by default the dataset's first, completed by what suits the data's kind and size."""
     output, loss = natural_output(data)
     if data.preparation.kind == "image":
         setup = Setup(layers=(Layer(128, "relu"), output), settings=Settings(loss=loss), epochs=10)
@@ -38,9 +53,8 @@ def default_setup(data: Dataset) -> Setup:
             settings=Settings(loss=loss, learning_rate=0.01),
             epochs=min(2000, max(20, 1_000_000 // len(data.train))),
         )
-    if not data.about.presets:
+    if (preset := preset or find_preset(data)) is None:
         return setup
-    preset = data.about.presets[0]
     setup = setup.with_preset(preset).with_layer(-1, neurons=data.n_outputs)
     return setup.output_suited_to_loss() if preset.settings else setup.loss_suited_to_output()
 

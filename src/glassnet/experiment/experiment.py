@@ -12,7 +12,7 @@ from glassnet.data.dataset import Dataset, Source
 from glassnet.engine.network import Network
 from glassnet.engine.settings import require_whole
 from glassnet.errors import InputError
-from glassnet.experiment.defaults import configure, default_setup
+from glassnet.experiment.defaults import configure, default_setup, find_preset
 from glassnet.experiment.history import History
 from glassnet.experiment.labels import labelled_for
 from glassnet.experiment.model import Model
@@ -28,17 +28,21 @@ class Experiment:
     """A network being trained on a dataset.
 
     `choices` are `hidden`, `activation`, `output_activation`, `epochs` and the fields of `Settings`. What they
-    leave out comes from `setup`, else from the dataset's first preset, else from defaults that suit the data.
+    leave out comes from `setup`, else from the dataset's `preset` (a number or a name; by default the first),
+    else from defaults that suit the data.
     """
 
-    def __init__(self, data: Dataset, setup: Setup | None = None, **choices: Any) -> None:
+    def __init__(
+        self, data: Dataset, setup: Setup | None = None, *, preset: int | str | None = None, **choices: Any
+    ) -> None:
         if not isinstance(data, Dataset):
             raise InputError(f"The data is {data!r:.40}. Give a dataset, from load(...) or Dataset(...).")
         if not isinstance(setup, Setup | None):
             raise InputError(f"The setup is {setup!r:.40}. Give choices by name, as in hidden=[8, 8].")
         if setup is None or choices:
-            tuned = setup is not None or any(preset.settings for preset in data.about.presets[:1])
-            setup = configure(setup or default_setup(data), tuned=tuned, **choices)
+            recipe = find_preset(data, preset)
+            tuned = setup is not None or bool(recipe and recipe.settings)
+            setup = configure(setup or default_setup(data, recipe), tuned=tuned, **choices)
         self.name = data.name
         self.notes = ""
         self.runs: list[Run] = []

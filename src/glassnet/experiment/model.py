@@ -18,6 +18,7 @@ from glassnet.data.options import DataOptions
 from glassnet.data.pictures import Digit, read_picture, to_digit, upright_greys
 from glassnet.data.preparation import Array, Preparation
 from glassnet.data.tables import Table, raw_rows
+from glassnet.data.wording import counted
 from glassnet.engine.network import Network
 from glassnet.errors import InputError, errors_in
 from glassnet.experiment.given import given_rows
@@ -63,7 +64,9 @@ class Model:
         raw, notes = self._raw(inputs, sheet, encoding)
         predictions = self.predict_raw(raw)
         if len(lost := np.flatnonzero(~np.isfinite(predictions.outputs).all(axis=1))):
-            notes.append(f"The outputs are not finite for {len(lost):,} items, such as item {lost[0] + 1}.")
+            notes.append(
+                f"The outputs are not finite for {counted(len(lost), 'item')}, such as item {lost[0] + 1}."
+            )
         return replace(predictions, notes=tuple(notes))
 
     def _raw(self, inputs: Any, sheet: str | None, encoding: str | None) -> tuple[Array, list[str]]:
@@ -97,7 +100,7 @@ class Model:
         )
         if items.raw.shape[1] != width or not len(items):
             raise InputError(
-                f"{items.about.name} has {len(items):,} items of {items.raw.shape[1]} inputs. "
+                f"{items.about.name} has {counted(len(items), 'item')} of {counted(items.raw.shape[1], 'input')}. "
                 f"The model needs one or more items of {width}."
             )
         return items.raw

@@ -148,8 +148,9 @@ def _column(field: Field) -> str:
 
 
 def _other_spellings(categories: tuple[str, ...]) -> dict[str, str]:
-    """The ways to write yes and no that Glassnet reads as one of these categories, such as True for "yes"."""
-    found = {}
+    """The other spellings that Glassnet reads as one of these categories: True for "yes", 1067 for "01067"."""
+    found = {name.lstrip("0"): name for name in categories if name.isdigit()}
+    found = {short: name for short, name in found.items() if short and short not in categories}
     for spelling in ("true", "false", "yes", "no", "y", "n", "1", "0"):
         keys = category_keys([*categories, spelling])
         for name in categories:

@@ -50,10 +50,10 @@ def test_unseen_categories_gaps_and_far_values_are_said():
     ("rows", "message"),
     [
         (pasted("town,x\nBonn,1"), "new.csv lacks the column Floor area"),
-        (pasted("town,floor area\nBonn,1\nBonn,2\n3"), "row 4 has 1 values, but 2 are expected"),
+        (pasted("town,floor area\nBonn,1\nBonn,2\n3"), "row 4 has 1 value, but 2 are expected"),
         (pasted("town,floor area"), "no rows"),
         (pasted("Bonn,1250"), "Floor area has 'Bonn' in row 1"),
-        ([[1, "Bonn"], [2]], "row 2 has 1 values, but 2 are expected"),
+        ([[1, "Bonn"], [2]], "row 2 has 1 value, but 2 are expected"),
         ([{"town": "Bonn"}], "row 1 lacks Floor area"),
         ([["big", "Bonn"]], "Floor area has 'big' in row 1"),
         ([[np.inf, "Bonn"]], "Floor area has 'inf'"),

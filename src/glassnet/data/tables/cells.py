@@ -31,7 +31,7 @@ DIGITS: dict[Mark, re.Pattern[str]] = {
     for mark, other in OTHER_MARK.items()
 }
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|gmt|[-+]\d\d:?\d\d))?"
+TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:z|[a-z]{2,3}t|utc))?(?: ?[-+]\d\d?(?::?\d\d)?)?"
 DATE = re.compile(
     rf"""(?:[a-z]{{3,9}},?\ )?(?:\d{{4}}[-/.]\d\d?[-/.]\d\d? | \d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?
     | \d{{4}}[-/]\d\d | \d\d?/\d{{4}} | \d{{4}}年\d\d?月\d\d?日
@@ -40,6 +40,7 @@ DATE = re.compile(
     (?:,?[\ t]{TIME.replace(" ", "[ ]")})? | {TIME.replace(" ", "[ ]")}""",
     re.VERBOSE | re.IGNORECASE,
 )
+SCORE = re.compile(r"\d+(?:[.,]\d+)?(?P<out_of> ?/ ?\d+)")  # 7 / 10
 ALL_ONES = bytes.maketrans(b"0123456789", b"1111111111")
 LONGEST_NUMBER = 60  # bytes
 

@@ -11,6 +11,7 @@ import numpy as np
 from glassnet.data.options import ColumnKind
 from glassnet.data.preparation import Array
 from glassnet.data.tables.cells import (
+    SCORE,
     Mark,
     category_key,
     category_keys,
@@ -26,11 +27,17 @@ SAMPLE_CELLS = 400
 NUMBER_SHARE = 0.8  # of the filled cells; the others are then taken for slips
 FEW_VALUES = 12
 MANY_CATEGORIES = 1000
+DATES = "holds dates or times"
 IDENTIFIER_NAME = re.compile(
     r"(.* )?(id|uid|uuid|code|zip|zipcode|postcode|phone|isbn|sku)|id .*|unnamed( \d+)?|#"
 )
-DATE_NAME = re.compile(r"(.* )?(date|datum|datetime|timestamp|dob)( .*)?|.* (on|at)|day|created|updated")
-REMARK_NAME = re.compile(r"comments?|notes|remarks?")
+DATE_NAME = re.compile(
+    r"(.* )?(date|datum|fecha|datetime|timestamp|dob|born|birthday)( .*)?|.* (on|at)|day|created|updated"
+)
+DATE_RANGES = ((10_000, 73_050), (1900_01_01, 2099_12_31), (1e8, 1e19))  # days, digits, seconds or less
+REMARK_NAME = re.compile(
+    r"((any|other|further|additional|teacher) )*(comments?|notes|remarks?|bemerkung(en)?)"
+)
 MEASURE_NAME = re.compile(r"[txyz] ?\d*|(.* )?(time|age|size|(hour|day|week|month|year)s?)( .*)?")
 COUNTER_NAME = re.compile(r"(.* )?(no|nr|number|num|index|idx|key|row|rownames|serial)|n|i|column \d+")
 
@@ -141,10 +148,10 @@ def guess_column(text: ColumnCells, read_numbers: Callable[[ColumnCells], Column
     if not sample:
         return text.set_aside("is empty")
     if sum(map(is_date, sample)) >= NUMBER_SHARE * len(sample):
-        return text.set_aside("holds dates or times")
+        return text.set_aside(DATES)
     if REMARK_NAME.fullmatch(name_words(text.name)) and not any(map(is_number, sample)):
         return text.set_aside("holds remarks")
-    if 2 * sum(map(is_number, sample)) <= len(sample):
+    if 2 * sum(is_number(cell) or bool(SCORE.fullmatch(cell)) for cell in sample) <= len(sample):
         return _guess_text(text, "holds free text or identifiers")
     column = read_numbers(text)
     known = column.values[~np.isnan(column.values)]
@@ -152,11 +159,16 @@ def guess_column(text: ColumnCells, read_numbers: Callable[[ColumnCells], Column
         return _guess_text(text, f"mixes numbers with text or other units, such as {column.first_slip}")
     if known.min() == known.max() and len(text) > 1:
         return replace(column, kind="ignore", reason="holds one value only")
-    if DATE_NAME.fullmatch(name_words(text.name)) and known.min() > 10_000 and not column.unit:
-        return replace(column, kind="ignore", reason="holds dates or times")  # as day counts, or 20240131
+    if DATE_NAME.fullmatch(name_words(text.name)) and not column.unit and _may_be_dates(known):
+        return replace(column, kind="ignore", reason=DATES)
     if column.unit or (known != np.round(known)).any():
         return column
     return _guess_whole_numbers(text, column, known, sample)
+
+
+def _may_be_dates(known: Array) -> bool:
+    """Like a spreadsheet's 45123, or 20240131, or a clock's 1700000000."""
+    return any(low <= known.min() and known.max() <= high for low, high in DATE_RANGES)
 
 
 def _is_text(column: Column, known: Array) -> bool:

@@ -10,15 +10,13 @@ import numpy as np
 from glassnet.data.preparation import Array
 from glassnet.data.tables.cells import is_date, is_gap, is_number
 from glassnet.data.tables.grid import JOINT, Grid
-from glassnet.data.tables.numbers import Numbers
+from glassnet.data.tables.summaries import NAMESAKE, find_footer
+from glassnet.data.wording import miscount
 
 SAMPLE_ROWS = 200
 MAX_TITLE_ROWS = 50
-MAX_FOOTER_ROWS = 20
-TOTAL = re.compile(
-    r"((grand|sub) ?)?(totals?|totale|totaal|sum|summe|suma|gesamt|итого|合计|合計|average|avg|mean|median"
-    r"|min(imum)?|max(imum)?|count|variance|sd|std\.?|st(d|andard)?\.? ?dev(iation|\.)?)"
-    r"( \(.*\))?:?",
+FULL_MARKS = re.compile(
+    r"(points|marks) (possible|available)|possible points|max(imum|\.)? (points|score|marks?|punkte)|out of:?",
     re.IGNORECASE,
 )
 REMARK_STARTS = ("#", "---", "===", ":--", "```")
@@ -61,7 +59,8 @@ def find_layout(grid: Grid, header: bool | None = None, skip_rows: int | None = 
     extras = _extras(grid, rows, labels)
     if header and first + 2 < len(top.rows) and top.is_units(first + 1):
         extras[start + 1] = "a second header row"
-    rows = np.setdiff1d(rows, list(extras), assume_unique=True)
+    extras |= find_footer(grid, np.setdiff1d(rows, list(extras), assume_unique=True))
+    rows = np.setdiff1d(rows, [i for i, kind in extras.items() if kind != NAMESAKE], assume_unique=True)
     notes += _notes_on_extras(grid, extras)
     used = [
         i
@@ -172,7 +171,7 @@ def _quote(row: list[str]) -> str:
 
 
 def _extras(grid: Grid, rows: Array, labels: list[str]) -> dict[int, str]:
-    """The rows below the header that are no items, and what each is instead."""
+    """The rows between header and footer that are no items, and what each is instead."""
     extras = {}
     lead = next((i for i, label in enumerate(labels) if label), 0)
     leading = grid.column(lead)
@@ -185,11 +184,9 @@ def _extras(grid: Grid, rows: Array, labels: list[str]) -> dict[int, str]:
         elif _is_decoration(row) or (row[0].startswith("#") and len(row) < grid.lengths[rows[0]]):
             extras[position] = "a remark"
     extras |= dict.fromkeys(_subtotals(grid, rows), "a subtotal")
-    for position in rows[:0:-1][:MAX_FOOTER_ROWS].tolist():
-        if position not in extras:
-            if not (kind := _footer_kind(grid, position, int(rows[0]))):
-                break
-            extras[position] = kind
+    for position in rows[:2].tolist():
+        if any(map(FULL_MARKS.fullmatch, grid.row(position)[:3])):
+            extras[position] = "the full marks"
     return extras
 
 
@@ -204,36 +201,13 @@ def _subtotals(grid: Grid, rows: Array) -> Iterator[int]:
             )
 
 
-def _footer_kind(grid: Grid, position: int, first: int) -> str:
-    """What a row at the bottom is, if it is no item."""
-    row = grid.row(position)
-    filled = [i for i, cell in enumerate(row) if cell]
-    lead = next((i for i in filled if not is_number(row[i])), filled[0])
-    label = row[lead]
-    above = list(grid.rows(max(first, position - SAMPLE_ROWS), position))
-    if any(other[lead : lead + 1] == [label] for other in above) and not is_number(label):
-        return ""  # a category, perhaps "average"
-    if TOTAL.fullmatch(label) and any(map(is_number, row)):
-        return "a summary"
-    usual = max(map(_filled, above))
-    if usual > 1 and not any(map(is_number, row[:usual])) and (len(filled) == 1 or label.endswith(":")):
-        return "a footnote"
-    sums = position - first >= 4 and len(filled) > 1 and all(is_number(row[i]) for i in filled)
-    return "a summary" if sums and all(_is_sum(grid.joined(i, first, position + 1)) for i in filled) else ""
-
-
-def _is_sum(cells: str) -> bool:
-    numbers = Numbers(cells)
-    values, _ = numbers.read(numbers.decimal or ".", numbers.unit)
-    return bool(np.count_nonzero(values[:-1]) > 2 and np.isclose(np.nansum(values[:-1]), values[-1], atol=0))
-
-
 def _notes_on_extras(grid: Grid, extras: dict[int, str]) -> list[str]:
     notes = []
     for kind, count in Counter(extras.values()).items():
         first = min(position for position in extras if extras[position] == kind)
         more = f" and {count - 1} more like it" if count > 1 else ""
-        notes.append(f"Left out row {grid.row_numbers[first]}{more}, {kind}: {_quote(grid.row(first))}.")
+        done = "Kept" if kind == NAMESAKE else "Left out"
+        notes.append(f"{done} row {grid.row_numbers[first]}{more}, {kind}: {_quote(grid.row(first))}.")
     return notes
 
 
@@ -268,4 +242,4 @@ def _wrong_length(grid: Grid, rows: Array, expected: int, needed: int) -> str:
     fix = (
         "Add the missing ones, empty if unknown" if found < expected else "Quote any that hold the separator"
     )
-    return f"row {grid.row_numbers[row]} has {found} values, but {min(expected, needed)} are expected. {fix}."
+    return f"row {grid.row_numbers[row]} has {miscount(found, min(expected, needed))}. {fix}."

@@ -14,6 +14,7 @@ from glassnet.data.tables.numbers import Numbers
 from glassnet.data.tables.plan import find_name, left_out_notes
 from glassnet.data.tables.reading import Reading
 from glassnet.data.tables.training import check_magnitudes, encode_target, gap_notes
+from glassnet.data.wording import counted, miscount
 from glassnet.errors import InputError
 
 
@@ -31,8 +32,8 @@ def match_columns(source: str, reading: Reading, preparation: Preparation) -> di
             return found
         if preparation.columns and not all(name.startswith("column ") for name in inputs):
             raise InputError(
-                f"{source} lacks the column {listed(missing, 12)}. It has {listed(reading.names, 12)}. "
-                "Add or rename what is missing."
+                f"{source} lacks the column{'s' * (len(missing) > 1)} {listed(missing, 12)}. "
+                f"It has {listed(reading.names, 12)}. Add or rename what is missing."
             )
     without_target = [name for name in everything if name != preparation.target_column]
     with_target = [name for name in everything if name in inputs or name == preparation.target_column]
@@ -45,7 +46,7 @@ def match_columns(source: str, reading: Reading, preparation: Preparation) -> di
 def wrong_length(source: str, row: int, found: int, preparation: Preparation) -> InputError:
     names, matrix = [field.name for field in preparation.fields], preparation.matrix
     wanted = f" the {matrix[0]}×{matrix[1]} cells, line by line" if matrix else f": {listed(names, 12)}"
-    return InputError(f"{source}: row {row} has {found} values, but {len(names)} are expected. Give{wanted}.")
+    return InputError(f"{source}: row {row} has {miscount(found, len(names))}. Give{wanted}.")
 
 
 def read_inputs(source: str, reading: Reading, preparation: Preparation) -> tuple[Array, list[str]]:
@@ -106,7 +107,9 @@ def read_items(source: str, reading: Reading, preparation: Preparation) -> tuple
         pairs = zip(preparation.targets, answers, strict=True)
         values = np.column_stack([read_field(source, field, text, []) for field, text in pairs])
     else:
-        raise InputError(f"{source} has {len(answers)} target columns. Give {len(preparation.targets)}.")
+        raise InputError(
+            f"{source} has {counted(len(answers), 'target column')}. Give {len(preparation.targets)}."
+        )
     unanswered = np.isnan(values).any(axis=1)
     if unanswered.all():
         raise InputError(f"{source} has no value in {answers[0].name}. Fill in the right answers.")
@@ -133,6 +136,9 @@ def _positions(text: ColumnCells, categories: tuple[str, ...]) -> tuple[Array, l
     column = text.as_categories(keep=categories)
     keys = category_keys([*categories, *column.categories])
     known = {keys[category]: i for i, category in enumerate(categories)}
+    known = {
+        key.lstrip("0"): i for key, i in known.items() if key.isdigit()
+    } | known  # Excel's 1067 for 01067
     positions = [known.get(keys[category], -1) for category in column.categories]
     unseen = [repr(name[:40]) for name, i in zip(column.categories, positions, strict=True) if i < 0]
     return np.array([*positions, np.nan])[np.nan_to_num(column.values, nan=-1).astype(np.intp)], unseen
@@ -145,12 +151,13 @@ def _numbers(field: Field, text: ColumnCells) -> Column:
         column = text.as_numbers(numbers, decimal, "%")  # a workbook holds 12% as 0.12
         values = np.where(["%" in cell for cell in text.cells], column.values / 100, column.values)
         return replace(column, values=values, notes=(*column.notes, f"{field.name}: read 100% as 1."))
-    column = text.as_numbers(numbers, decimal, field.unit or numbers.unit)
+    spare = "" if numbers.unit.startswith("/") else numbers.unit  # 1/2 is not 1
+    column = text.as_numbers(numbers, decimal, field.unit or spare)
     notes = list(column.notes)
     if field.unit == "%" and not numbers.unit and _are_shares(field, column.values):
         notes.append(f"{field.name}: the values lie below 1, so they were read as shares: 0.25 is 25%.")
         column = replace(column, values=100 * column.values)
-    if numbers.unit and not field.unit:
+    if spare and not field.unit:
         notes.append(f"{field.name}: ignored the unit {numbers.unit}, as the training rows had none.")
     if numbers.ambiguous and numbers.decimal is None and decimal not in numbers.ambiguous:
         notes.append(f"{field.name}: read the mark in {numbers.ambiguous!r} as one of thousands.")

@@ -8,6 +8,7 @@ powers of ten. That is exact up to 15 digits, and off by about one part in 10^16
 import re
 import unicodedata
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -18,6 +19,7 @@ from glassnet.data.tables.cells import (
     CURRENCY,
     LONGEST_NUMBER,
     OTHER_MARK,
+    SCORE,
     Mark,
     Shape,
     is_gap,
@@ -28,6 +30,7 @@ from glassnet.data.tables.grid import JOINT
 LARGEST_NUMBER = 1e100  # its square must still be finite
 FULL_WIDTH = re.compile("[！-～]+")
 FULL_WIDTH_BYTES = "０".encode()[:2]
+OUT_OF = "ǀ"  # a letter that stands for the "/10" of a score, since a unit has no digits
 
 
 class Numbers:
@@ -36,12 +39,19 @@ class Numbers:
     def __init__(self, text: str) -> None:
         if FULL_WIDTH_BYTES in text.encode():
             text = FULL_WIDTH.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+        text, out_of = _mark_scores(text)
         self._bytes = _byte_matrix(text)
         self._shapes: list[tuple[Shape, Array]] = []  # each with the positions of its cells
         self._gaps = np.zeros(len(self._bytes), bool)
-        for pattern, cells in _group_by_pattern(self._bytes):
-            if shape := shape_of(pattern):
-                self._shapes.append((shape, cells))
+        patterns = _group_by_pattern(self._bytes)
+        grades = all(
+            pattern in ("1", "1-") and set(self._bytes[cells, 0].tobytes()) <= set(b"123456")
+            for pattern, cells in patterns
+            if shape_of(pattern)
+        )
+        for pattern, cells in patterns:
+            if (shape := shape_of(pattern)) and not (grades and pattern == "1-"):  # the grade 2- is not -2
+                self._shapes.append((replace(shape, unit=out_of) if shape.unit == OUT_OF else shape, cells))
             elif is_gap(pattern):
                 self._gaps[cells] = True
         ambiguous = [cells[0] for shape, cells in self._shapes if shape.ambiguous]
@@ -70,6 +80,10 @@ class Numbers:
                 return unit
         return ""
 
+    def unit_among(self, words: list[str]) -> str:
+        """A unit that some cell has and that is one of these lower-case words."""
+        return next((shape.unit for shape, _ in self._shapes if shape.unit.lower() in words), "")
+
     def without_unit(self) -> Array:
         """The positions of the numbers that are written bare."""
         return np.sort(
@@ -80,6 +94,14 @@ class Numbers:
     def has_hundreds(self) -> bool:
         """Whether a cell is like 950. Then 1.200 beside it is hardly a number with three decimals."""
         return any(len(shape.digits) == 3 and not any(shape.decimals.values()) for shape, _ in self._shapes)
+
+    def likely_decimal(self, separator: str = ",") -> Mark:
+        """Spreadsheets separate by semicolons where the comma is the decimal mark. Prices have two decimals."""
+        mark: Mark = "," if "," in self.ambiguous else "."
+        semicolons, money = separator == ";", re.fullmatch(CURRENCY, self.unit)
+        if self.ambiguous and (self.has_hundreds or (semicolons and money and mark == ".")):
+            return OTHER_MARK[mark]
+        return mark if semicolons else "."
 
     def read(self, decimal: Mark, unit: str) -> tuple[Array, Array]:
         """The values, with NaN for the rest, and the positions of cells that are neither number nor gap.
@@ -92,6 +114,14 @@ class Numbers:
                 values[cells] = _values(shape, self._bytes[cells], decimal)
         values[np.abs(values) > LARGEST_NUMBER] = np.nan
         return values, np.flatnonzero(np.isnan(values) & ~self._gaps)
+
+
+def _mark_scores(text: str) -> tuple[str, str]:
+    """The cells with `OUT_OF` in place of what the first score is out of, and that as a unit: "/10"."""
+    for score in filter(None, map(SCORE.fullmatch, text[:1000].split(JOINT)[:20])):
+        marked = (text + JOINT).replace(score["out_of"] + JOINT, OUT_OF + JOINT)
+        return marked[:-1], score["out_of"].replace(" ", "")
+    return text, ""
 
 
 def _byte_matrix(text: str) -> Array:

@@ -8,9 +8,10 @@ import numpy as np
 
 from glassnet.data.options import ColumnKind, DataOptions
 from glassnet.data.preparation import Array, Task
-from glassnet.data.tables.columns import FEW_VALUES, Column, listed, name_words
+from glassnet.data.tables.columns import DATES, FEW_VALUES, Column, listed, name_words
 from glassnet.data.tables.outliers import outlier_note
 from glassnet.data.tables.reading import Reading
+from glassnet.data.wording import counted
 
 MAX_CLASSES = 200
 CLASS_NAME = re.compile(r"(.* )?(class|label|category|type|group|cluster|digit|species)( id| code)?")
@@ -46,7 +47,9 @@ def make_plan(reading: Reading, options: DataOptions) -> Plan:
     notes = list(reading.layout.notes)
     problems = [reading.layout.problem] if reading.layout.problem else []
     if len(reading) < 2:
-        problems.append(f"found {len(reading)} rows of data, and training needs at least 2. Add more rows.")
+        problems.append(
+            f"found {counted(len(reading), 'row')} of data, and training needs at least 2. Add more rows."
+        )
 
     def known(wanted: str) -> str | None:
         if (name := find_name(wanted, reading.names)) is None:
@@ -59,7 +62,10 @@ def make_plan(reading: Reading, options: DataOptions) -> Plan:
     if name is None:
         name = _last_usable(columns, notes)
     task = options.task or _guess_task(reading, columns[name], name in kinds, notes)
+    times = columns[name].reason == DATES and options.task is None and task == "classification"
     target = columns[name] = _read_target(reading, name, task, kinds.get(name))
+    if times and len(target.categories) > FEW_VALUES:
+        problems.append(f"the target {name} {DATES}. Write them as plain numbers, such as minutes or days.")
     plan = Plan(columns, target, task, notes, problems)
     if not plan.inputs:  # in "x, y" with x = 1, 2, 3, the x is meant
         for column in list(columns.values()):
@@ -155,10 +161,11 @@ def _problems(plan: Plan) -> list[str]:
     known = target.values[~np.isnan(target.values)]
     if len(known) == 0 or known.min() == known.max():
         problems.append(f"the target {target.name} has fewer than two different values. Choose another.")
-    elif len(target.categories) > MAX_CLASSES or len(target.categories) == len(known) > FEW_VALUES:
+    elif len(target.categories) > MAX_CLASSES or len(target.categories) > max(0.75 * len(known), FEW_VALUES):
         problems.append(
             f"the target {target.name} has {len(target.categories):,} different values in {len(known):,} "
-            f"rows, too many for classes (at most {MAX_CLASSES}). Choose another target, or regression."
+            f"rows, too many for classes (at most {MAX_CLASSES}, with several rows each). "
+            "Choose another target, or regression."
         )
     if len(plan.columns) == 1:
         problems.insert(

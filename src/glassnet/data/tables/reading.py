@@ -9,7 +9,14 @@ import numpy as np
 
 from glassnet.data.options import ColumnKind
 from glassnet.data.tables.cells import CURRENCY, OTHER_MARK, Mark, is_date
-from glassnet.data.tables.columns import SAMPLE_CELLS, Column, ColumnCells, guess_column, like_more
+from glassnet.data.tables.columns import (
+    SAMPLE_CELLS,
+    Column,
+    ColumnCells,
+    guess_column,
+    like_more,
+    name_words,
+)
 from glassnet.data.tables.grid import JOINT, Grid
 from glassnet.data.tables.layout import Layout
 from glassnet.data.tables.numbers import Numbers
@@ -67,8 +74,13 @@ class Reading:
     def _read_numbers(self, text: ColumnCells) -> Column:
         numbers = Numbers(text.joined)
         shown = self.decimal or numbers.decimal or self._usual_decimal
-        decimal, example, unit = shown or self._likely_decimal(numbers), numbers.ambiguous, numbers.unit
-        column, doubts = text.as_numbers(numbers, decimal, unit), []
+        decimal, example, unit = (
+            shown or numbers.likely_decimal(self.separator),
+            numbers.ambiguous,
+            numbers.unit,
+        )
+        named = numbers.unit_among(name_words(text.name).split())  # an odd "172 cm" under "Height in cm"
+        column, doubts = text.as_numbers(numbers, decimal, unit or named), []
         if example and not shown:
             meaning = "decimal mark" if decimal in example else "thousands mark"
             doubts.append(
@@ -81,14 +93,6 @@ class Reading:
                 f"has no unit, and was read in {unit} as the others are."
             )
         return replace(column, notes=(*doubts, *column.notes))
-
-    def _likely_decimal(self, numbers: Numbers) -> Mark:
-        """Spreadsheets separate by semicolons where the comma is the decimal mark. Prices have two decimals."""
-        mark: Mark = "," if "," in numbers.ambiguous else "."
-        semicolons, money = self.separator == ";", re.fullmatch(CURRENCY, numbers.unit)
-        if numbers.ambiguous and (numbers.has_hundreds or (semicolons and money and mark == ".")):
-            return OTHER_MARK[mark]
-        return mark if semicolons else "."
 
     @cached_property
     def _usual_decimal(self) -> Mark | None:

@@ -9,6 +9,7 @@ from glassnet.data.options import DataOptions
 from glassnet.data.preparation import Array, Field, Preparation
 from glassnet.data.tables.columns import Column, listed
 from glassnet.data.tables.plan import Plan
+from glassnet.data.wording import counted
 from glassnet.errors import InputError
 
 TRAIN_SHARE = 0.7
@@ -38,7 +39,7 @@ def prepare(name: str, plan: Plan, options: DataOptions) -> tuple[Preparation, d
     )
     check_magnitudes(name, fitted, raw)
     for field, column in zip(fitted, plan.inputs, strict=True):
-        notes += gap_notes(field, column.values)
+        notes += gap_notes(field, column.values[~np.isnan(plan.target.values)])
     preparation = Preparation(
         kind="table",
         task=plan.task,
@@ -82,7 +83,7 @@ def gap_notes(field: Field, values: Array) -> list[str]:
         if field.categories
         else f"median, {field.fill:g}"
     )
-    return [f"{field.name}: filled {gaps:,} {'gap' if gaps == 1 else 'gaps'} with the training rows' {fill}."]
+    return [f"{field.name}: filled {counted(gaps, 'gap')} with the training rows' {fill}."]
 
 
 def _take(raw: Array, rows: Array) -> Array:

@@ -3,7 +3,13 @@
 import io
 from collections.abc import Iterable
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from glassnet.data.dataset import About
 from glassnet.data.tables.cells import text_of
@@ -11,6 +17,8 @@ from glassnet.data.tables.grid import Grid
 from glassnet.data.tables.origin import Origin
 from glassnet.data.tables.workbook_size import check_workbook, damaged
 from glassnet.errors import InputError, require_choice
+
+MERGED_LENGTH = 100  # characters; a longer text that spans rows is a remark
 
 
 def read_workbook(name: str, content: bytes, sheet: str | None) -> tuple[Grid, Origin]:
@@ -45,7 +53,22 @@ def _filled_cells(book: CalamineWorkbook, title: str) -> int:
 
 
 def _rows(book: CalamineWorkbook, title: str) -> Iterable[list[str]]:
-    sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-    if sheet.start is not None:
-        for row in sheet.iter_rows():
-            yield list(map(text_of, row))
+    """A cell that is merged down a column, such as a class beside its pupils, stands in each of those rows."""
+    try:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:  # in ods
+        sheet, merged = book.get_sheet_by_name(title, load_merged_cells=False), []
+    if sheet.start is None:
+        return
+    tops = {(row, left - sheet.start[1]): bottom for (row, left), (bottom, right) in merged if left == right}
+    reaches: dict[int, tuple[int, str]] = {}  # by column, the last row and the text
+    for number, values in enumerate(sheet.iter_rows()):
+        row = list(map(text_of, values))
+        if tops and any(row):
+            for column, cell in enumerate(row):
+                if (number, column) in tops and len(cell) <= MERGED_LENGTH:
+                    reaches[column] = tops[number, column], cell
+                elif not cell and column in reaches and number <= reaches[column][0]:
+                    row[column] = reaches[column][1]
+        yield row
