@@ -183,6 +183,19 @@ def test_a_loss_switches_the_output_layer_says_so_and_learns(loss, output, outpu
     assert bench.experiment.network.n_outputs == 1
 
 
+def test_another_loss_or_a_painted_class_does_not_swap_the_two_classes():
+    bench = bench_on(epochs=60)
+    play_out(bench)
+    trained, accuracy = weights(bench), bench.experiment.scores()["train"].accuracy
+    for loss in ("sce", "bce"):
+        edits.set_settings(bench, loss=loss)
+        assert bench.experiment.scores()["train"].accuracy == accuracy > 0.95
+    assert np.array_equal(weights(bench), trained)
+    painting.paint(bench, 2, 0.1, 0.1)
+    assert bench.experiment.network.n_outputs == 3
+    assert bench.experiment.scores()["train"].accuracy > 0.8
+
+
 def test_going_on_from_a_moment_of_the_timeline_repeats_the_run():
     bench = bench_on(epochs=3000, optimizer="adam")
     play_out(bench)

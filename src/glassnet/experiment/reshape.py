@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from glassnet.data.preparation import Array
 from glassnet.engine.network import Network
 
 
@@ -22,10 +23,12 @@ def carry_weights(
     kept = [i for i in range(len(old.layers) - 1) if i != removed]
     pairs = [*zip(kept, range(len(new.layers) - 1), strict=False), (len(old.layers) - 1, len(new.layers) - 1)]
     for source, target in pairs:
-        before, after = old.weights[source], new.weights[target]
+        before, biases, after = old.weights[source], old.biases[source], new.weights[target]
+        if target == len(new.layers) - 1:
+            before, biases = (_for_outputs(values, new.n_outputs) for values in (before, biases))
         neurons = min(before.shape[1], after.shape[1])
         if old.layers[source].bias and new.layers[target].bias:
-            new.biases[target][:neurons] = old.biases[source][:neurons]
+            new.biases[target][:neurons] = biases[:neurons]
         if (source - 1, target - 1) not in [(-1, -1), *pairs]:
             continue  # the layer now listens to other neurons
         if target == 0:
@@ -36,3 +39,10 @@ def carry_weights(
             rows = np.arange(min(len(before), len(after))).repeat(2)
         to_rows, from_rows = rows.reshape(-1, 2).T
         after[to_rows, :neurons] = before[from_rows, :neurons]
+
+
+def _for_outputs(values: Array, outputs: int) -> Array:
+    """A lone output's sum is the second class's less the first's: sigmoid(z) = softmax(-z/2, z/2)[1]."""
+    if values.shape[-1] == 1 < outputs:
+        return np.concatenate([-values / 2, values / 2], axis=-1)
+    return np.diff(values[..., :2]) if outputs == 1 < values.shape[-1] else values
