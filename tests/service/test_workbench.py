@@ -81,6 +81,23 @@ def test_adding_and_removing_a_neuron_or_feature_keeps_the_other_weights():
     assert (bench.experiment.epoch, len(bench.experiment.history)) == (5, 5)
 
 
+@pytest.mark.parametrize(
+    ("name", "features"),
+    [
+        ("greater-than", ["a²", "ab", "sin a"]),
+        ("height-weight", ["weight²", "weight × height", "sin weight"]),
+    ],
+)
+def test_features_take_the_inputs_names_and_leave_them_their_weights(name, features):
+    bench = bench_on(name, epochs=1)
+    play_out(bench)
+    trained = bench.experiment.network.weights[0].copy()
+    for position in (2, 4, 5):
+        edits.switch_feature(bench, position)
+    assert np.array_equal(bench.experiment.network.weights[0][:2], trained)
+    assert bench.experiment.data.preparation.input_names[2:] == features
+
+
 def test_switching_a_feature_off_keeps_the_weights_of_the_later_ones():
     bench = bench_on(epochs=2)
     play_out(bench)

@@ -1,5 +1,6 @@
 """Extra inputs computed from the one or two given ones. The keys are those of Playground links."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +12,18 @@ from numpy.typing import NDArray
 class Feature:
     """The product of the inputs numbered in `factors`, passed through a sine if `sine` is set."""
 
-    label: str
     factors: tuple[int, ...]
     sine: bool = False
+
+    def label(self, input_names: Sequence[str]) -> str:
+        """Such as a², ab or sin a. A plain input keeps its name, by which its weights are carried over."""
+        names = [input_names[factor] for factor in self.factors]
+        if len(names) == 1:
+            return f"sin {names[0]}" if self.sine else names[0]
+        if self.factors[0] == self.factors[1]:
+            return f"({names[0]})²" if " " in names[0] else f"{names[0]}²"
+        letters = all(len(name.rstrip("₁₂")) == 1 for name in names)
+        return ("" if letters else " × ").join(names)
 
     def __call__(self, inputs: NDArray[Any]) -> NDArray[Any]:
         product: NDArray[Any] = inputs[:, self.factors].prod(axis=1)
@@ -21,13 +31,13 @@ class Feature:
 
 
 FEATURES = {
-    "x": Feature("x₁", (0,)),
-    "y": Feature("x₂", (1,)),
-    "xSquared": Feature("x₁²", (0, 0)),
-    "ySquared": Feature("x₂²", (1, 1)),
-    "xTimesY": Feature("x₁x₂", (0, 1)),
-    "sinX": Feature("sin x₁", (0,), sine=True),
-    "sinY": Feature("sin x₂", (1,), sine=True),
+    "x": Feature((0,)),
+    "y": Feature((1,)),
+    "xSquared": Feature((0, 0)),
+    "ySquared": Feature((1, 1)),
+    "xTimesY": Feature((0, 1)),
+    "sinX": Feature((0,), sine=True),
+    "sinY": Feature((1,), sine=True),
 }
 
 

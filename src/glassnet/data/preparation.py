@@ -63,13 +63,12 @@ class Preparation(Record):
     @cached_property
     def input_names(self) -> list[str]:
         """One name per input of the network."""
-        if self.features:
-            return [FEATURES[key].label for key in self.features]
-        return [
+        names = [
             name
             for field in self.fields
             for name in [f"{field.name} = {category}" for category in field.categories] or [field.name]
         ]
+        return [FEATURES[key].label(names) for key in self.features] or names
 
     @cached_property
     def used_as_given(self) -> bool:

@@ -59,8 +59,7 @@ def shape(look: Look, ask: Ask) -> dict[str, Any]:
     preparation = data.preparation
     if offered := features_of(plane_inputs(preparation)):
         used = [offered.index(key) for key in features_in_use(data)]
-        plain = dict(zip("xy", (field.name for field in preparation.fields), strict=False))
-        names = [plain.get(key, FEATURES[key].label) for key in offered]
+        names = [FEATURES[key].label([field.name for field in preparation.fields]) for key in offered]
         if "features" in look.bench.desk.hidden:  # then the unused ones would only distract
             inputs = _column("Input", max(used) + 1, names, used=used)
         else:
