@@ -65,6 +65,15 @@ def test_random_points_take_over_a_maximum_of_epochs_only_from_their_like(first,
     assert bench.experiment.setup.epochs == epochs
 
 
+@pytest.mark.parametrize("other", ["reg-plane", "blobs"])
+def test_a_look_at_another_kind_of_data_leaves_the_setup_as_it_was(other):
+    bench = bench_on()
+    setup = bench.experiment.setup
+    for name in (other, "circle"):
+        edits.choose_data(bench, gn.load(name))
+    assert bench.experiment.setup == setup
+
+
 def test_adding_and_removing_a_neuron_or_feature_keeps_the_other_weights():
     bench = bench_on(epochs=5)
     play_out(bench)

@@ -6,6 +6,7 @@ from typing import Any
 
 from glassnet.data.dataset import Dataset
 from glassnet.data.options import Preset
+from glassnet.engine.losses import LOSSES
 from glassnet.engine.optimizers import OPTIMIZERS
 from glassnet.engine.settings import Layer, Settings
 from glassnet.errors import InputError
@@ -125,6 +126,9 @@ def carried_over(setup: Setup, old: Dataset, new: Dataset) -> Setup:
     """Keep a setup for other data. The output layer and loss change only if the kind of answer does."""
     output, loss = natural_output(new)
     if output.activation != natural_output(old)[0].activation:
+        if loss == "mse":  # any squared error will do, and another kind would change the size of every step
+            wanted = (setup.settings.loss, default_setup(new).settings.loss, loss)
+            loss = next(name for name in wanted if not LOSSES[name].output)
         setup = setup.with_layer(-1, activation=output.activation).with_settings(loss=loss)
     if new.preparation.kind != "image":
         setup = setup.with_settings(shift=0.0, rotation=0.0)
