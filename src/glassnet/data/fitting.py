@@ -7,7 +7,7 @@ import numpy as np
 from glassnet.data.dataset import Part
 from glassnet.data.features import features_of
 from glassnet.data.options import Scaling
-from glassnet.data.preparation import Array, Field, Preparation
+from glassnet.data.preparation import BLANK, Array, Field, Preparation
 from glassnet.data.wording import counted
 from glassnet.errors import InputError, require_choice
 
@@ -81,7 +81,8 @@ def fit_fields(
             values = np.zeros(1)
         if field.categories:
             commonest = np.bincount(values[values >= 0].astype(np.intp), minlength=1).argmax()
-            fitted.append(field.but(fill=float(commonest), low=0, high=len(field.categories) - 1))
+            fill = field.categories.index(BLANK) if BLANK in field.categories else commonest
+            fitted.append(field.but(fill=float(fill), low=0, high=len(field.categories) - 1))
         else:
             fitted.append(_fit_number(field, values, scaling, next(typed, 0.0)))
     return tuple(fitted), notes

@@ -12,6 +12,7 @@ from glassnet.records import Record
 Array = NDArray[Any]
 Task = Literal["classification", "regression"]
 Kind = Literal["numbers", "grid", "image", "table"]
+BLANK = "(blank)"  # the category of the empty cells in a column of ticks
 
 
 class Field(Record):

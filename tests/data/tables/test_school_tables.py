@@ -90,6 +90,48 @@ def test_a_pupil_who_was_added_below_the_average_stays():
     assert names(book(*PUPILS, AVERAGE, ("Zoe", 3, 60)))[5:] == ["Flo", "Zoe"]
 
 
+@pytest.mark.parametrize(
+    "ends",
+    [
+        [("Total", 13, 141), ("Total", 9, 140), ("Total", 13, 122)],
+        [("Summe", "", 141), ("Summe", "", 140), ("Summe", "", 122), ("Gesamt", "", 403)],
+        [("Total", 13, 141), ("Total", 9, 140), ("Total", 13, 122), ("Total", 35, 403)],
+        [("Average", 6.5, 70.5), ("Average", 4.5, 70), ("Average", 6.5, 61)],
+    ],
+)
+def test_a_statistic_below_each_group_is_left_out(ends):
+    source = book(*PUPILS[:2], ends[0], *PUPILS[2:4], ends[1], *PUPILS[4:], *ends[2:])
+    assert names(source) == [row[0] for row in PUPILS]
+    assert "Left out row 4 and" in repr(source.dataset())
+
+
+@pytest.mark.parametrize("word", ["average", "total"])
+def test_a_category_that_is_named_like_a_statistic_stays(word):
+    for seed in range(100):
+        rng = np.random.default_rng(seed)
+        kinds = [*rng.choice(["good", "poor", word], 11), "good"]
+        source = table(kind=kinds, year=[2024] * 12, age=rng.integers(14, 16, 12), y=rng.integers(1, 6, 12))
+        assert len(source) == 12
+
+
+@pytest.mark.parametrize("tick", ["x", "✓", "Yes", "1"])
+def test_a_blank_among_ticks_is_an_answer(tick):
+    data = table(age=[14, 16, 15, 14], glasses=[tick, tick, "", tick], y="aaba").dataset()
+    assert sorted(data.preparation.input_names) == sorted(["age", "glasses = (blank)", f"glasses = {tick}"])
+    assert "a blank counts as an answer" in repr(data) and "filled" not in repr(data)
+    model, script = gn.Experiment(data).model, {}
+    exec(numpy_script(model), script)
+    rows = [[14, tick], [16, tick.upper()], [15, ""], [14, tick]]
+    assert np.allclose(model.predict(rows).outputs, model.network.predict(data.train.inputs))
+    rows.append([15, None])
+    assert np.allclose(script["predict"](rows), model.predict(rows).outputs, atol=1e-6)
+
+
+def test_ticks_can_be_the_target():
+    data = table(hours=[1, 9, 2, 8], passed=["", "x", "", "x"]).dataset()
+    assert (data.preparation.class_names, len(data.train)) == (("(blank)", "x"), 4)
+
+
 def test_the_points_possible_are_no_pupil():
     source = book(("Points Possible", 10, 100), *PUPILS)
     assert len(source) == 6 and "Left out row 2, the full marks" in repr(source.dataset())

@@ -16,6 +16,7 @@ GAPS = {"", "?", "na", "n/a", "n.a.", "nan", "null", "\\n", "<na>", "#n/a", "-",
 GAPS |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
 NUMBER_GAPS = GAPS | {"none", "nil", "missing", "unknown", "n.d.", "nd", "..", "tbd"}  # could name a category
 YES = {"yes", "y", "true", "1", "ja", "wahr", "oui", "vrai", "sí", "verdadero"}
+TICKS = YES | {"x", "✓", "✔", "✅", "☑"}
 NO = {"no", "n", "false", "0", "nein", "falsch", "non", "faux", "falso"}
 
 CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|kr\.?|Rs\.?)"

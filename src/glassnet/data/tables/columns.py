@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from glassnet.data.options import ColumnKind
-from glassnet.data.preparation import Array
+from glassnet.data.preparation import BLANK, Array
 from glassnet.data.tables.cells import (
     SCORE,
+    TICKS,
     Mark,
     category_key,
     category_keys,
@@ -101,9 +102,11 @@ class ColumnCells:
     def as_categories(self, keep: tuple[str, ...] = ()) -> Column:
         """Spellings that differ only in letter case are one category, named by the commonest.
 
-        The names in `keep` are categories even if they look like marks for a gap.
+        The names in `keep` are categories even if they look like marks for a gap. With `BLANK` among
+        them, the gaps are a category of that name.
         """
-        counts = Counter(self.cells)
+        cells = [BLANK if is_gap(cell) else cell for cell in self.cells] if BLANK in keep else self.cells
+        counts = Counter(cells)
         gaps = gaps_among(counts)
         spellings: dict[str, list[str]] = {}
         filled = (cell for cell, _ in counts.most_common() if cell.lower() not in gaps or cell in keep)
@@ -111,7 +114,7 @@ class ColumnCells:
             spellings.setdefault(key, []).append(cell)
         groups = [spellings[key] for key in sorted(spellings, key=_natural_order)]
         codes = dict.fromkeys(counts, np.nan) | {cell: i for i, group in enumerate(groups) for cell in group}
-        values = np.fromiter(map(codes.__getitem__, self.cells), np.float64, len(self.cells))
+        values = np.fromiter(map(codes.__getitem__, cells), np.float64, len(cells))
         merged = [f"{other!r} as {group[0]!r}" for group in groups for other in group[1:]]
         notes = (f"{self.name}: read {listed(merged)}.",) if merged else ()
         return Column(self.name, "category", values, categories=tuple(g[0] for g in groups), notes=notes)
@@ -149,6 +152,10 @@ def guess_column(text: ColumnCells, read_numbers: Callable[[ColumnCells], Column
         return text.set_aside("is empty")
     if sum(map(is_date, sample)) >= NUMBER_SHARE * len(sample):
         return text.set_aside(DATES)
+    if _only_ticks(sample) and "" in text.cells and _only_ticks(set(text.cells) - {""}):
+        column = text.as_categories(keep=(BLANK,))
+        note = f"{text.name} has ticks and blanks only, so a blank counts as an answer, {BLANK}."
+        return replace(column, notes=(note, *column.notes))
     if REMARK_NAME.fullmatch(name_words(text.name)) and not any(map(is_number, sample)):
         return text.set_aside("holds remarks")
     if 2 * sum(is_number(cell) or bool(SCORE.fullmatch(cell)) for cell in sample) <= len(sample):
@@ -164,6 +171,10 @@ def guess_column(text: ColumnCells, read_numbers: Callable[[ColumnCells], Column
     if column.unit or (known != np.round(known)).any():
         return column
     return _guess_whole_numbers(text, column, known, sample)
+
+
+def _only_ticks(cells: Iterable[str]) -> bool:
+    return all(category_key(cell) in TICKS for cell in cells)
 
 
 def _may_be_dates(known: Array) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from glassnet.data.preparation import Array
 from glassnet.data.tables.cells import is_date, is_gap, is_number
 from glassnet.data.tables.grid import JOINT, Grid
-from glassnet.data.tables.summaries import NAMESAKE, find_footer
+from glassnet.data.tables.summaries import NAMESAKE, find_footer, find_subtotals
 from glassnet.data.wording import miscount
 
 SAMPLE_ROWS = 200
@@ -183,22 +182,11 @@ def _extras(grid: Grid, rows: Array, labels: list[str]) -> dict[int, str]:
             extras[position] = "the header again"
         elif _is_decoration(row) or (row[0].startswith("#") and len(row) < grid.lengths[rows[0]]):
             extras[position] = "a remark"
-    extras |= dict.fromkeys(_subtotals(grid, rows), "a subtotal")
+    extras |= dict.fromkeys(find_subtotals(grid, rows), "a subtotal")
     for position in rows[:2].tolist():
         if any(map(FULL_MARKS.fullmatch, grid.row(position)[:3])):
             extras[position] = "the full marks"
     return extras
-
-
-def _subtotals(grid: Grid, rows: Array) -> Iterator[int]:
-    """Rows that say "Subtotal", or "North Total" right below "North", in one of the first columns."""
-    for column in range(min(grid.width, 3)):
-        if "otal" in (text := grid.joined(column, 0, len(grid)).lower()):
-            cells = text.split(JOINT)
-            labels = ("subtotal", "sub-total", "sub total")
-            yield from (
-                i for i in rows[1:].tolist() if cells[i].rstrip(":") in (*labels, f"{cells[i - 1]} total")
-            )
 
 
 def _notes_on_extras(grid: Grid, extras: dict[int, str]) -> list[str]:

@@ -1,23 +1,26 @@
-"""Tells the totals, averages and footnotes at the bottom of a table from its items.
+"""Tells the totals, averages and footnotes in and below a table from its items.
 
 A label alone proves nothing, since Max may be a pupil and Total a cereal. The numbers must agree with it.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from glassnet.data.preparation import Array
 from glassnet.data.tables.cells import is_number
-from glassnet.data.tables.grid import Grid
+from glassnet.data.tables.grid import JOINT, Grid
 from glassnet.data.tables.numbers import Numbers
 
 MAX_FOOTER_ROWS = 20
 SAMPLE_ROWS = 200
 SAMPLE_COLUMNS = 12
+WIDE_SPREAD = 20
+LABEL_COLUMNS, LABEL_ROWS = 3, 20_000  # where the label of a subtotal is looked for
 SUMMARY, FOOTNOTE, NAMESAKE = "a summary", "a footnote", "an item named like a summary"
 
 
@@ -63,6 +66,40 @@ STATISTICS = (
 )
 
 
+def find_subtotals(grid: Grid, rows: Array) -> Iterator[int]:
+    """Rows that say "Subtotal", "North Total" right below "North", or "Total" below each group that they add up."""
+    for column in range(min(grid.width, LABEL_COLUMNS)):
+        text = grid.joined(column, 0, len(grid)).lower()
+        counts = Counter(text.split(JOINT, LABEL_ROWS)[:LABEL_ROWS])
+        repeated = [label for label, count in counts.items() if count > 1 and label[:1].isalpha()]
+        statistics = {label: s for s in STATISTICS if s.rare for label in repeated if s.is_label(label)}
+        if "otal" not in text and not statistics:
+            continue
+        cells, labels = text.split(JOINT), ("subtotal", "sub-total", "sub total")
+        yield from (
+            i for i in rows[1:].tolist() if cells[i].rstrip(":") in (*labels, f"{cells[i - 1]} total")
+        )
+        items = np.array([i for i in rows.tolist() if cells[i] not in statistics])
+        for label, statistic in statistics.items():
+            ends = [i for i in rows.tolist() if cells[i] == label]
+            if _close_their_groups(grid, items, ends, statistic):
+                yield from ends
+
+
+def _close_their_groups(grid: Grid, items: Array, ends: list[int], statistic: Statistic) -> bool:
+    """Whether in some column each of the rows `ends` is that statistic of the items since the one before."""
+    groups = np.split(items, np.searchsorted(items, ends))
+    closed = [(group, end) for group, end in zip(groups, ends, strict=False) if len(group) > 1][:SAMPLE_ROWS]
+    if len(closed) < 2:
+        return False
+    numbered = [i for i, cell in enumerate(grid.row(ends[0])) if is_number(cell)][:SAMPLE_COLUMNS]
+    for values in (_column(grid, i) for i in numbered):
+        pairs = [(_known(values[group]), values[end]) for group, end in closed]
+        if all(_comes_to(statistic, *pair) for pair in pairs) and any(_telling(*pair) for pair in pairs):
+            return True
+    return False
+
+
 def find_footer(grid: Grid, rows: Array) -> dict[int, str]:
     """Of the last `rows`, those that are a `SUMMARY`, a `FOOTNOTE` or a `NAMESAKE`."""
     footer = _Footer(grid, rows)
@@ -88,7 +125,7 @@ class _Footer:
         cells = list(grid.rows(sample[0], sample[-1] + 1)) if sample else []
         self.cells = {position: cells[position - sample[0]] for position in sample}
         self.usual = max((len(row) - row.count("") for row in self.cells.values()), default=0)
-        self.column = cache(self._column)
+        self.column = cache(partial(_column, grid))
 
     def summary_kind(self, position: int, summaries: list[int]) -> str:
         """What a row is, given the `summaries` above it. Nothing for a plain item."""
@@ -101,6 +138,9 @@ class _Footer:
         items = np.setdiff1d(self.rows[self.rows < position], summaries, assume_unique=True)
         if not statistic:
             return SUMMARY if is_number(label) and self._is_unlabelled_summary(position, items) else ""
+        numbers = self._numbers(position, items)
+        if not at_bottom and not any(_telling(k, v) and _comes_to(statistic, k, v) for v, k in numbers):
+            return ""
         if not statistic.is_label(label):
             return SUMMARY if _all(self._checks(position, items, statistic)) else ""
         checks = list(self._checks(position, items, statistic))
@@ -150,19 +190,33 @@ class _Footer:
     def _checks(self, position: int, items: Array, statistic: Statistic) -> Iterator[bool]:
         """For each of the row's numbers, whether it is that statistic of its column."""
         for value, known in self._numbers(position, items):
-            yield any(_rounds_to(result, value) for result in statistic.results(known))
+            yield _comes_to(statistic, known, value)
 
     def _numbers(self, position: int, items: Array) -> Iterator[tuple[float, Array]]:
         """Each of the row's numbers, with those of the `items` in its column."""
         for i in [i for i, cell in enumerate(self.cells[position]) if is_number(cell)][:SAMPLE_COLUMNS]:
             values = self.column(i)
-            known = values[items][~np.isnan(values[items])]
+            known = _known(values[items])
             if len(known) > 1 and not np.isnan(values[position]):
                 yield values[position], known
 
-    def _column(self, position: int) -> Array:
-        numbers = Numbers(self.grid.joined(position, 0, len(self.grid)))
-        return numbers.read(numbers.decimal or numbers.likely_decimal(), numbers.unit)[0]
+
+def _column(grid: Grid, position: int) -> Array:
+    numbers = Numbers(grid.joined(position, 0, len(grid)))
+    return numbers.read(numbers.decimal or numbers.likely_decimal(), numbers.unit)[0]
+
+
+def _known(values: Array) -> Array:
+    return values[~np.isnan(values)]
+
+
+def _comes_to(statistic: Statistic, known: Array, shown: float) -> bool:
+    return len(known) > 0 and any(_rounds_to(result, shown) for result in statistic.results(known))
+
+
+def _telling(known: Array, shown: float) -> bool:
+    """Whether agreement would be no accident. Among ratings of 1 to 5, many an item is the rounded mean."""
+    return bool(shown % 1 or np.ptp(known) >= WIDE_SPREAD or shown > 1.5 * known.max() + 1)
 
 
 def _all(checks: Iterator[bool]) -> bool:
