@@ -12,11 +12,11 @@ from glassnet.errors import InputError
 from glassnet.service.refusals import NotAllowed
 from glassnet.web.data.browse import browse, shelves
 from glassnet.web.data.details import details, open_dataset
+from glassnet.web.data.downloading import download_dialog
 from glassnet.web.data.draft import Draft
 from glassnet.web.data.editor import Editor
 from glassnet.web.data.importing import own_copy
 from glassnet.web.data.keeping import dataset_drafts, kept_draft
-from glassnet.web.lab.data_chooser import download_dialog
 from glassnet.web.masthead import masthead
 from glassnet.web.page import Page, Site
 from glassnet.web.widgets import box, button, link, text

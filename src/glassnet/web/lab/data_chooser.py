@@ -5,16 +5,14 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from itertools import groupby
 
-from nicegui import ui
-
 from glassnet.data.bundled import BUNDLED
 from glassnet.data.dataset import Dataset
-from glassnet.data.downloads import download, is_downloaded
-from glassnet.errors import InputError
+from glassnet.data.downloads import is_downloaded
 from glassnet.experiment.defaults import default_setup, lab_setup
 from glassnet.service.live import edits
 from glassnet.web.components.drawing import Thumbnails
 from glassnet.web.components.modal import Modal
+from glassnet.web.data.downloading import download_dialog
 from glassnet.web.lab.arrival import source_named
 from glassnet.web.lab.data_dots import dots_of
 from glassnet.web.lab.lab import Lab
@@ -62,23 +60,6 @@ async def choose_dataset(lab: Lab, name: str) -> None:
         lab.offer = (lab.data.source, lab.setup) if differs else None
 
     await lab.do(choose)
-
-
-async def download_dialog(name: str) -> bool:
-    done = [0.0]
-    with Modal(f"Downloading {BUNDLED[name].title}") as dialog:
-        bar = box(tag="progress", aria_label="Progress")
-        timer = ui.timer(0.3, lambda: bar.props.update(value=done[0]))
-    try:
-        await asyncio.to_thread(download, name, lambda share: done.__setitem__(0, share))
-    except InputError as error:
-        timer.cancel()
-        if not dialog.is_deleted:
-            with dialog.clear():
-                text(str(error), "note bad", role="alert")
-        return False
-    dialog.close()
-    return True
 
 
 async def data_chooser(lab: Lab) -> None:
