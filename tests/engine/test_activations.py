@@ -35,6 +35,7 @@ TORCH = {
     "log(1 + e^x) - relu(x)": lambda x: torch.log1p(x.exp()) - x.relu(),
     "sqrt(x^2 + 1) - x - 1": lambda x: (x**2 + 1).sqrt() - x - 1,
     "sin(x) * cos(2*x) / 3 / 2": lambda x: x.sin() * (2 * x).cos() / 6,
+    "-x² + (x / 3)¹⁰": lambda x: -(x**2) + (x / 3) ** 10,
     " X × Sigmoid(−X) ": lambda x: x * (-x).sigmoid(),
 }
 

@@ -16,7 +16,8 @@ FUNCTIONS = ("exp", "log", "sqrt", "abs", "sin", "cos", "tanh", "sigmoid", "relu
 CONSTANTS = {"pi": math.pi, "e": math.e}
 
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_TOKEN = re.compile(rf"{_NUMBER}|[A-Za-z_]+|\*\*|\S")
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_TOKEN = re.compile(rf"{_NUMBER}|[A-Za-z_]+|\*\*|[{_RAISED}]+|\S")
 _SPELLINGS = {"**": "^", "−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "π": "pi", "ln": "log"}
 
 
@@ -47,13 +48,20 @@ def parse_rule(text: str) -> Expression:
     return _Parser(text, ("x", "y", "s", "a", "b"), OPERATIONS).formula()
 
 
+def _plain(written: str) -> list[str]:
+    """The tokens that something stands for: × is *, and ² is ^ 2."""
+    if written[0] in _RAISED:
+        return ["^", "".join(str(_RAISED.index(digit)) for digit in written)]
+    return [_SPELLINGS.get(written.lower(), written.lower())]
+
+
 class _Parser:
     """Recursive descent: one method for each level of precedence, loosest first."""
 
     def __init__(self, text: str, variables: Collection[str], functions: Collection[str]) -> None:
         self.text, self.variables, self.functions = text, variables, functions
-        found = [(match.group().lower(), match.start()) for match in _TOKEN.finditer(text)]
-        self.tokens = [_SPELLINGS.get(token, token) for token, _ in found] + [""]
+        found = [(token, match.start()) for match in _TOKEN.finditer(text) for token in _plain(match.group())]
+        self.tokens = [token for token, _ in found] + [""]
         self.positions = [position for _, position in found] + [len(text)]
         self.at = 0
 
