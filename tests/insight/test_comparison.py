@@ -93,6 +93,11 @@ def test_a_rate_that_diverges_comes_last_and_is_counted():
     assert "3 diverged" in str(comparison)
 
 
+def test_a_candidate_without_a_finite_loss_shows_dashes():
+    comparison = gn.compare(gn.load("reg-plane"), activations=["sqrt(x)", "tanh"], seeds=1, epochs=1)
+    assert comparison.table()[1][1][:7] == ["2", "sqrt(x)", *"–––––"]
+
+
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [

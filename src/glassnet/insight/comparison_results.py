@@ -111,6 +111,17 @@ def ranking_part(data: Dataset) -> str:
     return "train" if data.validation is None else "validation"
 
 
+def _cell(value: float, form: str) -> str:
+    """Seeds that diverged may leave no number."""
+    return format(value, form) if math.isfinite(value) else "–"
+
+
+def _spread_cell(low: float, high: float) -> str:
+    if math.isfinite(high):
+        return f"{low:.2g} to {high:.2g}"
+    return f"{low:.2g} and up" if math.isfinite(low) else "–"
+
+
 @dataclass(eq=False)
 class Comparison:
     """Fills as its trials come in, and can be read meanwhile. Indexing and iterating give `results`."""
@@ -169,13 +180,10 @@ class Comparison:
         header += [*(["Test loss", f"Test {name}"] if tested else []), "Converged", "Parameters", "Seconds"]
         rows = []
         for rank, result in enumerate(self.results, 1):
-            row = [str(rank), result.candidate.label, f"{result.median(ranked):.3g}"]
-            row += [
-                "{:.2g} to {:.2g}".format(*result.spread(ranked)),
-                format(result.median(ranked, measure), form),
-            ]
+            row = [str(rank), result.candidate.label, _cell(result.median(ranked), ".3g")]
+            row += [_spread_cell(*result.spread(ranked)), _cell(result.median(ranked, measure), form)]
             if tested:
-                row += [f"{result.median('test'):.3g}", format(result.median("test", measure), form)]
+                row += [_cell(result.median("test"), ".3g"), _cell(result.median("test", measure), form)]
             converged = f"{sum(trial.converged for trial in result.trials)} of {len(result.trials)}"
             converged += f", {result.diverged} diverged" if result.diverged else ""
             rows.append([*row, converged, f"{result.parameters:,}", f"{result.seconds:.2g}"])
