@@ -87,7 +87,7 @@ TASKS = {
     "The case it never met": [
         *[("press", "Try"), ("type", "a", 0.2), ("type", "b", 0.2), ("tick", "Add pairs with a = b"), START],
     ],
-    "Out of range": [("tick", "Zoom out"), ("open", "Data"), ("tick", "Rescale the test pairs"), START],
+    "Out of range": [("tick", "Zoom out"), ("open", "Data"), ("tick", "Rescale the test pairs")],
     "Test a claim": COMPARE,
     "Steps too small": [PLAY, ("type", "Learning rate", 0.1), RESET, START],
     "Steps too large": [START, ("see", "iverged"), ("type", "Learning rate", 0.03), RESET, START],

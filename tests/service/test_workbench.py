@@ -240,7 +240,7 @@ def test_going_on_from_a_moment_of_the_timeline_repeats_the_run():
 
 def test_the_best_epoch_outlasts_undo_reopening_and_going_on_from_the_timeline():
     def best(bench):
-        return bench.timeline.best_epoch(bench.experiment.trainer)
+        return bench.experiment.best_epoch
 
     bench = bench_on(epochs=300, optimizer="adam", hidden=[16])
     edits.set_options(bench, noise=50, train_share=0.1)

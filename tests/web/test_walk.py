@@ -56,9 +56,7 @@ def moves(bench, rng):
         "pace": lambda: bench.arrange(pace=pick([*PACES, "full", "full"])),
         "undo": lambda: bench.travel(back=True),
         "redo": lambda: bench.travel(back=False),
-        "scrub": lambda: bench.scrub(
-            pick([0, bench.timeline.best_epoch(bench.view.trainer) or 0, *bench.timeline.states])
-        ),
+        "scrub": lambda: bench.scrub(pick([0, bench.experiment.best_epoch or 0, *bench.timeline.states])),
         "setting": lambda: edits.set_settings(bench, **{setting: pick(settings[setting])}),
         "loss": lambda: edits.set_settings(bench, loss=pick(list(LOSSES))),
         "limits": lambda: edits.set_limits(bench, **{pick(["epochs", "patience"]): pick([None, 1, 5])}),

@@ -87,6 +87,14 @@ class Part:
     def __len__(self) -> int:
         return len(self.inputs)
 
+    def same_as(self, other: "Part | None") -> bool:
+        """Whether a network would see the same items in both."""
+        return self is other or (
+            other is not None
+            and np.array_equal(self.inputs, other.inputs)
+            and np.array_equal(self.targets, other.targets)
+        )
+
 
 class Dataset:
     """Training items, with validation and test items where there are any."""

@@ -110,9 +110,9 @@ def configure(
 
     if chosen.settings.optimizer != setup.settings.optimizer:
         optimizer = OPTIMIZERS[chosen.settings.optimizer]
-        usual = {"momentum": optimizer.default_momentum} | (
-            {} if tuned else {"learning_rate": optimizer.default_rate}
-        )
+        usual = {} if tuned else {"learning_rate": optimizer.default_rate}
+        if not 0 < optimizer.default_momentum == OPTIMIZERS[setup.settings.optimizer].default_momentum:
+            usual["momentum"] = optimizer.default_momentum  # else it means the same to both, and stays
         chosen = chosen.with_settings(**(usual | settings))
     if epochs is not None:
         chosen = chosen.but(epochs=epochs, patience=None)

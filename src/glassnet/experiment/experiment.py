@@ -43,7 +43,7 @@ class Experiment:
             recipe = find_preset(data, preset)
             tuned = setup is not None or bool(recipe and recipe.settings)
             setup = configure(setup or default_setup(data, recipe), tuned=tuned, **choices)
-        self.name = data.name
+        self._own_name: str | None = None
         self.notes = ""
         self.runs: list[Run] = []
         self.start(setup, data)
@@ -54,6 +54,15 @@ class Experiment:
 
     def _repr_html_(self) -> str:
         return f"<p>{escape(repr(self)[1:-1])}</p>{self.network._repr_svg_()} {self.history._repr_svg_()}"
+
+    @property
+    def name(self) -> str:
+        """That of its data, until it is given another."""
+        return self.data.name if self._own_name is None else self._own_name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self._own_name = None if name == self.data.name else name
 
     # The current run
 
@@ -72,6 +81,13 @@ class Experiment:
         self.given_data, self.data, self.setup, self.trainer = data, labelled, setup, trainer
         self.stopped: str | None = None  # why the last call of `advance` ended early, if it did
         self.seconds = 0.0
+        self.comparable_after = 0  # up to this epoch, the history is that of another network, data or loss
+
+    def take_up(self, run: Run, data: Dataset) -> None:
+        """Replace the current run by that one, on its data. Without its weights, it starts again from its seed."""
+        self.start(run.setup, data, run.state, run.history if run.state else None)
+        if run.state:
+            self.seconds, self.comparable_after = run.seconds, run.comparable_after
 
     @property
     def network(self) -> Network:
@@ -92,11 +108,25 @@ class Experiment:
 
     @property
     def untouched(self) -> bool:
-        """Whether the weights still are those that the seed gave."""
-        if self.epoch or self.trainer.steps:
+        """Whether it has never trained, and the weights still are those that the seed gave."""
+        if self.epoch or self.trainer.steps or len(self.history):
             return False
         first = Network(self.network.n_inputs, self.setup.layers, self.setup.settings.seed, self.setup.init)
         return np.array_equal(first.get_parameters(), self.network.get_parameters())
+
+    @property
+    def best_epoch(self) -> int | None:
+        """Of the lowest validation loss. The history still knows it when the trainer no longer has its weights."""
+        trainer = self.trainer
+        best, series = trainer.best, trainer.history.series()
+        if trainer.data.validation is None:
+            return None
+        rows = slice(-1 if best else None)  # `best` skips the latest row
+        epochs, losses = series["epoch"][rows], series["validation_loss"][rows]
+        lower = (losses < (best.loss if best else np.inf)) & (epochs > self.comparable_after)
+        if lower.any():
+            return int(epochs[np.where(lower, losses, np.inf).argmin()])
+        return best.epoch if best else None
 
     def scores(self) -> dict[str, Score]:
         """A fresh pass over each part of the data."""
@@ -113,9 +143,6 @@ class Experiment:
         if further is None:
             raise InputError("This experiment has no maximum of epochs. Say how many to train.")
         until = self.epoch + further
-        trainer, validation = self.trainer, self.data.validation
-        if self.epoch and trainer.best is None and validation is not None:  # reopened: these are to beat
-            trainer.best = Best(self.epoch, trainer.score(validation)[0], trainer.state())
         while not (stopped := self.advance(until, seconds=0.1, patient=epochs is None)):
             if progress:
                 progress(self)
@@ -131,6 +158,8 @@ class Experiment:
     ) -> str | None:
         """Train one slice, at most to epoch `until`. Returns why training is over, or None if it is not."""
         trainer, began = self.trainer, time.perf_counter()
+        self.comparable_after = min(self.comparable_after, self.epoch)
+        self._note_weights_to_beat()
         patience = self.setup.patience if patient and self.data.validation is not None else None
         ends = [end for end in (until, self._last_hope(patience)) if end is not None]
         trainer.run(max(0, min(ends) - self.epoch) if ends else None, steps=steps, seconds=seconds)
@@ -147,6 +176,14 @@ class Experiment:
             trainer.restore(trainer.best.state)
         return self.stopped
 
+    def _note_weights_to_beat(self) -> None:
+        """After reopening, an edit or a jump back, patience must not settle for worse than the present weights."""
+        trainer, validation = self.trainer, self.data.validation
+        lost = trainer.best is None or trainer.best.epoch > self.epoch
+        if lost and self.epoch and self.setup.patience and validation is not None:
+            loss = trainer.score(validation)[0]
+            trainer.best = Best(self.epoch, loss, trainer.state()) if np.isfinite(loss) else None
+
     def _last_hope(self, patience: int | None) -> int | None:
         """The epoch by which the validation loss has to improve."""
         if patience is None:
@@ -162,17 +199,32 @@ class Experiment:
         A network that has neither trained nor been edited is drawn from the seed again, so that the setup
         alone still describes it.
         """
-        data = data or self.given_data
+        data, old = data or self.given_data, self.trainer
+        loss, seconds, comparable_after = self.setup.settings.loss, self.seconds, self.comparable_after
         if self.untouched:
             self.start(setup, data)
-        elif data is self.given_data and setup.layers == self.setup.layers:
+            return
+        if data is self.given_data and setup.layers == self.setup.layers:
             self.trainer.settings = setup.settings
             self.setup, self.stopped = setup, None
         else:
-            old, inputs, seconds = self.trainer, self.data.preparation.input_names, self.seconds
             self.start(setup, data, history=old.history)
-            carry_weights(old.net, self.network, inputs, self.data.preparation.input_names, removed_layer)
-            self.trainer.epoch, self.seconds = old.epoch, seconds
+            if self._trains_like(old):
+                self.trainer.restore(old.state())
+            else:
+                carry_weights(
+                    old.net, self.network, old.data.preparation, self.data.preparation, removed_layer
+                )
+                self.trainer.epoch = old.epoch
+                self.history.truncate(old.epoch)  # after a jump back, the rest was another network's future
+        self.seconds, self.comparable_after = seconds, self.epoch
+        judge = old.data.validation or old.data.train
+        same_judge = judge.same_as(self.data.validation or self.data.train)
+        if self._trains_like(old) and same_judge and setup.settings.loss == loss:
+            self.trainer.best, self.comparable_after = old.best, comparable_after
+
+    def _trains_like(self, other: Trainer) -> bool:
+        return self.network.layers == other.net.layers and self.data.train.same_as(other.data.train)
 
     def reset(self, setup: Setup | None = None, data: Dataset | None = None) -> None:
         """Keep the run so far among `runs`, and begin again from the seed."""
@@ -181,10 +233,10 @@ class Experiment:
         self.runs = runs
 
     def restore(self, run: Run) -> None:
-        """Make an earlier run the current one. One that gave up its weights starts again from its seed."""
+        """Keep the run so far among `runs`, and make an earlier one the current one."""
         runs = self._runs_with_current()
-        self.start(run.setup, run.recipe.dataset(), run.state, run.history if run.state else None)
-        self.runs, self.seconds = runs, run.seconds if run.state else 0.0
+        self.take_up(run, run.recipe.dataset())
+        self.runs = runs
 
     def current_run(self, scored: bool = True) -> Run:
         """The current run as it stands, numbered after the kept ones."""
@@ -199,10 +251,13 @@ class Experiment:
             self.scores() if scored else {},
             history,
             state,
+            self.comparable_after,
         )
 
     def _runs_with_current(self) -> list[Run]:
-        return within_budget([*self.runs, self.current_run()]) if self.epoch else self.runs
+        return (
+            within_budget([*self.runs, self.current_run()]) if self.epoch or len(self.history) else self.runs
+        )
 
     # Files
 

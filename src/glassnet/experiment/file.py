@@ -54,6 +54,7 @@ class StoredRun(Record):
     epoch: int
     seconds: float
     scores: dict[str, Score]
+    comparable_after: int = 0
 
 
 class Manifest(Record):
@@ -154,9 +155,9 @@ class ExperimentFile:
             *runs, current = [self._run(position, known) for position in range(len(self.manifest.runs))]
             data = current.recipe.dataset()
             experiment = Experiment(data, current.setup)
-            experiment.start(current.setup, data, current.state, current.history)
+            experiment.take_up(current, data)
         experiment.name, experiment.notes, experiment.runs = self.manifest.name, self.manifest.notes, runs
-        experiment.stopped, experiment.seconds = self.manifest.stopped, current.seconds
+        experiment.stopped = self.manifest.stopped
         return experiment
 
     def _sources(self) -> dict[str, Source]:
@@ -173,7 +174,17 @@ class ExperimentFile:
         recipe = Recipe(sources[run.source], run.options, sources[run.validation] if run.validation else None)
         history = History.from_state(self._under(f"runs/{position}/history/"))
         state = self._under(f"runs/{position}/state/") or None
-        return Run(run.number, recipe, run.setup, run.epoch, run.seconds, run.scores, history, state)
+        return Run(
+            run.number,
+            recipe,
+            run.setup,
+            run.epoch,
+            run.seconds,
+            run.scores,
+            history,
+            state,
+            run.comparable_after,
+        )
 
     def _under(self, prefix: str) -> dict[str, Array]:
         return {name.removeprefix(prefix): a for name, a in self._arrays.items() if name.startswith(prefix)}
@@ -201,6 +212,7 @@ def _stored(run: Run) -> StoredRun:
         epoch=run.epoch,
         seconds=run.seconds,
         scores=run.scores,
+        comparable_after=run.comparable_after,
     )
 
 

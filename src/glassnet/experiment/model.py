@@ -156,6 +156,6 @@ class Model:
         """A fresh pass over items that have this model's preparation."""
         cut = self.preparation.cut if self.preparation.task == "classification" else None
         loss, accuracy = self.network.score(part.inputs, part.targets, self.loss, cut)
-        if accuracy is not None:
+        if accuracy is not None and not np.isnan(loss):
             return Score(len(part), loss, accuracy)
         return score_outputs(self.preparation, self.network.predict(part.inputs), part.targets, loss)

@@ -56,6 +56,7 @@ class Run:
     scores: dict[str, Score]
     history: History
     state: State | None
+    comparable_after: int = 0  # see Experiment
 
 
 def within_budget(runs: list[Run]) -> list[Run]:

@@ -37,14 +37,25 @@ class Score:
 
 def amount(value: float, unit: str = "") -> str:
     """A number as a person would write it."""
+    if np.isnan(value):
+        return "–"
     number = f"{value:,.0f}" if 9999.5 <= abs(value) < 1e12 else f"{value:.4g}"
     return f"{number} {unit}".strip()
+
+
+def answered(outputs: Array) -> Array:
+    """For each item, whether its outputs are all numbers. One without an answer is in no class, and never right."""
+    return np.asarray(~np.isnan(outputs).any(axis=1))
+
+
+def rightly_classified(preparation: Preparation, outputs: Array, targets: Array) -> Array:
+    return np.asarray(answered(outputs) & (preparation.classify(outputs) == preparation.classify(targets)))
 
 
 def score_outputs(preparation: Preparation, outputs: Array, targets: Array, loss: float) -> Score:
     """Compare outputs with targets (both items x outputs, as the network sees them)."""
     if preparation.task == "classification":
-        right = preparation.classify(outputs) == preparation.classify(targets)
+        right = rightly_classified(preparation, outputs, targets)
         return Score(len(targets), loss, accuracy=float(right.mean()))
     predicted, actual = preparation.decode(outputs), preparation.decode(targets)
     errors, spreads = ((predicted - actual) ** 2).mean(axis=0), actual.var(axis=0)

@@ -98,7 +98,7 @@ def _found(answers: Answers) -> Iterator[tuple[str, list[str]]]:
 def _answer_columns(word: str, answers: Answers, values: Array) -> Iterator[tuple[str, list[str]]]:
     preparation = answers.preparation
     if preparation.class_names:
-        names = [preparation.class_names[position] for position in values]
+        names = [preparation.class_names[position] if position >= 0 else "" for position in values]
         yield f"{word} {preparation.target_column or 'class'}", names
     else:
         for target, column in zip(preparation.targets, values.T, strict=True):

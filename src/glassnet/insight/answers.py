@@ -10,7 +10,7 @@ from glassnet.data.preparation import Array, Preparation
 from glassnet.data.tables import Table
 from glassnet.data.tables.reading import Reading
 from glassnet.experiment.model import Model
-from glassnet.experiment.score import Score, score_outputs
+from glassnet.experiment.score import Score, answered, score_outputs
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,8 +58,9 @@ class Answers:
 
     @cached_property
     def predicted(self) -> Array:
-        """Class positions, or for regression the values in the user's units."""
-        return self._meaning(self.outputs)
+        """Class positions (-1 for no answer), or for regression the values in the user's units."""
+        meaning = self._meaning(self.outputs)
+        return np.where(answered(self.outputs), meaning, -1) if self.preparation.class_names else meaning
 
     @cached_property
     def actual(self) -> Array:
@@ -82,7 +83,8 @@ class Answers:
     def confusion(self) -> Array:
         """Entry [a, p] counts the items of class a that were predicted as class p."""
         count = len(self.preparation.class_names)
-        return np.bincount(self.actual * count + self.predicted, minlength=count**2).reshape(count, count)
+        cells = (self.actual * count + self.predicted)[self.predicted >= 0]
+        return np.bincount(cells, minlength=count**2).reshape(count, count)
 
     def confused(self, actual: int, predicted: int) -> Array:
         """The items behind one entry of the confusion matrix."""

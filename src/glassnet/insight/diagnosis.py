@@ -9,7 +9,7 @@ import numpy as np
 
 from glassnet.data.dataset import Dataset
 from glassnet.data.preparation import Array
-from glassnet.engine.activations import activation_of
+from glassnet.engine.activations import ACTIVATIONS, activation_of
 from glassnet.engine.network import Network
 from glassnet.engine.optimizers import OPTIMIZERS
 from glassnet.engine.settings import Layer
@@ -37,7 +37,7 @@ class Evidence:
     data: Dataset
     setup: Setup
     network: Network
-    series: dict[str, Array]  # the history up to the present epoch
+    series: dict[str, Array]  # the history of this network and data, up to the present epoch
 
     @cached_property
     def inputs(self) -> Array:
@@ -69,7 +69,7 @@ class Evidence:
     def long_enough(self) -> bool:
         epochs = self.series["epoch"]
         batches = -(-len(self.data.train) // (self.setup.settings.batch_size or len(self.data.train)))
-        return len(epochs) >= FEWEST_EPOCHS and epochs[-1] * batches >= FEWEST_STEPS
+        return len(epochs) >= FEWEST_EPOCHS and (epochs[-1] - epochs[0] + 1) * batches >= FEWEST_STEPS
 
     @cached_property
     def failing(self) -> bool:
@@ -108,6 +108,17 @@ class Evidence:
 def _values(layer: Layer) -> Array:
     """What its activation makes of sums that rise from far below 0 to far above."""
     return np.nan_to_num(activation_of(layer).curve(SUMS)[0]).astype(np.float64)
+
+
+def no_answer(run: Evidence) -> Finding | None:
+    if not np.isnan(run.activations[-1]).any():
+        return None
+    first = next(at for at, values in enumerate(run.activations) if not np.isfinite(values).all())
+    what, activation = "Some items get no answer", run.setup.layers[first].activation
+    if activation in ACTIVATIONS:
+        return Finding("no-answer", f"{what}: their sums are too large to hold.", "Reset the network.")
+    what += f": the formula {activation} has no finite value at their sums."
+    return Finding("no-answer", what, "Use one that gives a number for every x.")
 
 
 def wiped_out(run: Evidence) -> Finding | None:
@@ -208,6 +219,7 @@ def over_fitting(run: Evidence) -> Finding | None:
 
 
 CHECKS: list[Callable[[Evidence], Finding | None]] = [
+    no_answer,
     wiped_out,
     out_of_reach,
     too_linear,

@@ -13,7 +13,7 @@ Range = tuple[float, float]
 def levels(values: Array) -> Array:
     """Values from -1 to 1 -> int8 from -127 to 127. Anything beyond is clipped.
 
-    NaN becomes -1: too pale to see, and on the side of the first class, which is what it is scored as.
+    NaN becomes -1: too pale to see.
     """
     scaled: Array = np.multiply(values, 127, dtype=np.float32, order="C")
     np.copyto(scaled, -1, where=np.isnan(scaled))

@@ -189,32 +189,32 @@ def choose_data(bench: Workbench, data: Dataset) -> None:
             setup = setup.with_layer(-1, activation="sigmoid")
         if "noise" not in old.source.adjustable:  # else any maximum of epochs is the student's own
             setup = lab_setup(data, setup)
-        unnamed = experiment.name == old.name
         restart(bench, carried_over(setup, old, data), data)
-        experiment.name = data.name if unnamed else experiment.name
         bench.try_input(None)
 
 
 def choose_source(bench: Workbench, source: Source) -> None:
-    """Noise, split and features go along from one generated set to the next."""
+    """Noise, split and features go along from one generated set to the next. The same data keeps its run."""
     old = bench.view.data
     options = source.default_options
     if "noise" in source.adjustable & old.source.adjustable:
         usable = features_of(len(source.dataset(options).preparation.fields))
         features = old.options.features if set(old.options.features) <= set(usable) else ()
         options = options.but(noise=old.options.noise, train_share=old.options.train_share, features=features)
-    choose_data(bench, source.dataset(options))
+    data = source.dataset(options)
+    if (data.hash, data.name) != (old.hash, old.name):
+        choose_data(bench, data)
 
 
 def set_options(bench: Workbench, **changes: Any) -> None:
-    """Features change the network's inputs and keep its weights. Other options make other data, and a new run."""
+    """Other training items start a new run. Features keep the weights, as does a change to held-out items alone."""
     with bench.editing(merge=tuple(changes)) as experiment:
         old = experiment.given_data
         data = old.source.dataset(old.options.but(**changes), old.validation_source)
         if data.options == old.options:
             return
         setup = carried_over(experiment.setup, old, data)
-        if set(changes) == {"features"}:
+        if set(changes) == {"features"} or data.train.same_as(old.train):
             _change(experiment, setup, data)
         else:
             experiment.reset(check_size(setup, data), data)

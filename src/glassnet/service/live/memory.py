@@ -32,10 +32,8 @@ class Moment:
         return cls(run, experiment.runs, experiment.name, experiment.trainer.best, copy.copy(timeline))
 
     def put_back(self, experiment: Experiment) -> None:
-        run = self.run
-        experiment.start(run.setup, run.recipe.dataset(), run.state, run.history)
-        experiment.runs, experiment.name, experiment.seconds = self.kept, self.name, run.seconds
-        experiment.trainer.best = self.best
+        experiment.take_up(self.run, self.run.recipe.dataset())
+        experiment.runs, experiment.name, experiment.trainer.best = self.kept, self.name, self.best
 
     def is_still(self, experiment: Experiment) -> bool:
         """Whether there would be nothing to undo."""
@@ -94,16 +92,14 @@ class UndoStack:
 class Timeline:
     """The trainer's state at some epochs. As the run grows, every second one goes."""
 
-    def __init__(self, comparable_after: int = 0) -> None:
+    def __init__(self) -> None:
         self.states: dict[int, State] = {}
-        self.comparable_after = comparable_after  # losses up to this epoch were measured in another way
         self._spacing = 1
 
     def note(self, experiment: Experiment, always: bool = False) -> None:
         """Keep the present moment, if the last one is long enough ago. Later ones are no longer this run's future."""
         epoch, last = experiment.epoch, next(reversed(self.states), None)
         if last is not None and last > epoch:
-            self.comparable_after = min(self.comparable_after, epoch)
             self.states = {at: state for at, state in self.states.items() if at < epoch}
         elif last is not None and epoch < last + self._spacing and not always:
             return
@@ -113,21 +109,6 @@ class Timeline:
             self._spacing = max(2 * self._spacing, 2 * (epoch - next(iter(states))) // len(states))
             states = dict(list(states.items())[:-1:2]) | {epoch: state}
         self.states = states
-
-    def best_epoch(self, trainer: Trainer) -> int | None:
-        """Of the lowest validation loss. The history still knows it when the trainer no longer has its weights."""
-        best, series = trainer.best, trainer.history.series()
-        if trainer.data.validation is None:
-            return None
-        losses = (
-            series["validation_loss"][:-1] if best else series["validation_loss"]
-        )  # `best` skips the latest row
-        lower = (losses < (best.loss if best else np.inf)) & (
-            series["epoch"][: len(losses)] > self.comparable_after
-        )
-        if lower.any():
-            return int(series["epoch"][np.where(lower, losses, np.inf).argmin()])
-        return best.epoch if best else None
 
     def state_near(self, epoch: int, trainer: Trainer) -> State | None:
         """What was kept of an epoch or of the nearest one. Before the timeline's start there is nothing."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from glassnet.data.items import TRAIN, ItemSet
+from glassnet.data.preparation import Array
 from glassnet.errors import InputError
 from glassnet.insight.fields import Window, answer_range, plane_points
 from glassnet.service.live import edits
@@ -14,9 +15,15 @@ ERASER = 0.05  # its radius, as a share of the map's side
 MOST_PAINTED = 20_000
 
 
+def _training_rows(items: ItemSet) -> Array:
+    return np.flatnonzero(items.parts == TRAIN)
+
+
 def _items(bench: Workbench) -> ItemSet:
-    """A square window is pinned, or it would move away under the brush as the points spread."""
+    """Those on the map. A square window is pinned, or it would move away under the brush as the points spread."""
     items, window = ItemSet.from_dataset(bench.experiment.given_data), Window.around(bench.view.data)
+    if bench.view.data.options.items:
+        items = items.without(np.setdiff1d(_training_rows(items), bench.view.data.train.rows))
     if bench.view.data.source.bundled:
         items = replace(items, about=items.about.but(description="Points painted or erased by hand."))
     return replace(items, extent=window.across) if window.across == window.up else items
@@ -44,13 +51,13 @@ def erase(bench: Workbench, across: float, up: float, wide: bool = False) -> Non
         places = Window.around(data, wide).places(plane_points(data.preparation, items.raw, items.targets))
         near = np.hypot(*(places - [across, up]).T) < ERASER
         if near[items.parts == TRAIN].all():
-            near[data.train.rows[0]] = False
+            near[_training_rows(items)[0]] = False
         if near.any():
             edits.set_items(bench, items.without(np.flatnonzero(near)), merge="paint")
 
 
 def clear(bench: Workbench) -> None:
     """Remove all the points but one, since a network needs something to train on."""
-    with bench.holding() as experiment:
+    with bench.holding():
         items = _items(bench)
-        edits.set_items(bench, items.without(np.delete(np.arange(len(items)), experiment.data.train.rows[0])))
+        edits.set_items(bench, items.without(np.delete(np.arange(len(items)), _training_rows(items)[0])))

@@ -70,7 +70,7 @@ class Tutor:
         taught = {source.hash for lesson in self.shelf.lessons.values() for source in lesson.sources.values()}
         with self._bench.holding() as experiment:
             source = experiment.data.source
-            if self._bench.desk.place is None and not experiment.epoch and not experiment.untouched:
+            if self._bench.desk.place is None and not len(experiment.history) and not experiment.untouched:
                 experiment.runs = [
                     *experiment.runs,
                     experiment.current_run(),

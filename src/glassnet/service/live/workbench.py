@@ -153,13 +153,11 @@ class Workbench:
         experiment, old = self.experiment, getattr(self, "view", None)
         data = experiment.data
         if old is not None and old.trainer is not experiment.trainer:
-            self.timeline = timeline or Timeline(min(self.timeline.comparable_after, experiment.epoch))
+            self.timeline = timeline or Timeline()
             if _shape(old.data) != _shape(data):
                 self._probe = None
             elif self._probe and old.data.preparation != data.preparation:
                 self._probe = Probe(self._probe.raw)
-        if old is not None and not timeline and _yardstick(old) != _yardstick(experiment):
-            self.timeline.comparable_after = experiment.epoch
         if old is not None and old.setup.epochs != experiment.setup.epochs and not self._stepping:
             self._until = experiment.setup.epochs
         self.view: View = View(data, experiment.setup, experiment.trainer, experiment.model, self._probe)
@@ -263,11 +261,6 @@ class Workbench:
 
 def _next_limit(setup: Setup, epoch: int) -> int | None:
     return None if setup.epochs is None else (epoch // setup.epochs + 1) * setup.epochs
-
-
-def _yardstick(run: View | Experiment) -> object:
-    """What must stay the same for validation losses to compare."""
-    return run.setup.settings.loss, len(run.data.validation or ())
 
 
 def _shape(data: Dataset) -> object:

@@ -9,6 +9,7 @@ from glassnet.data.preparation import Array, Preparation
 from glassnet.engine.activations import activation_of
 from glassnet.engine.settings import Layer
 from glassnet.engine.trace import trace
+from glassnet.experiment.score import answered
 from glassnet.insight.fields import answer_levels, fitted_levels, plane_inputs
 from glassnet.service.live.edits import features_in_use
 from glassnet.service.live.view import View
@@ -146,7 +147,7 @@ def lights(look: Look, ask: Ask) -> dict[str, Any] | None:
         return None
     layers = [view.probe_inputs, *view.network.activations(view.probe_inputs)]
     outputs = layers[-1]
-    several = preparation.task == "classification" and outputs.shape[1] > 1
+    several = preparation.task == "classification" and outputs.shape[1] > 1 and answered(outputs)[0]
     return {
         "levels": [fitted_levels(values[0, :MOST_SQUARES]) for values in layers],
         "outputs": outputs[0, :MOST_SQUARES],

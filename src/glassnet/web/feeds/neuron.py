@@ -9,6 +9,7 @@ import numpy as np
 
 from glassnet.engine.activations import activation_of
 from glassnet.engine.settings import Layer
+from glassnet.experiment.score import rightly_classified
 from glassnet.insight.fields import Window, answer_levels, ticks
 from glassnet.insight.maths.sheet import SHORT_SUM
 from glassnet.insight.neuron import Response, bias_of, dividing_line, respond, window_around
@@ -114,7 +115,7 @@ def neuron_table(view: View, layer: int, neuron: int, _ask: Ask) -> dict[str, An
     if is_output := layer == len(net.layers) - 1:
         columns.append(("Target", targets[:, neuron]))
     judged = is_output and net.n_outputs == 1 and preparation.task == "classification"
-    right = preparation.classify(items.outputs[:, None]) == preparation.classify(targets)
+    right = rightly_classified(preparation, items.outputs[:, None], targets)
     rows = [
         {
             "item": int(train.rows[at]) + 1,

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from glassnet.data.preparation import Array, Preparation
-from glassnet.experiment.score import amount
+from glassnet.experiment.score import amount, answered
 from glassnet.insight.fields import levels
 from glassnet.web.feeds.registry import Ask, Look, feed, finite
 
@@ -16,6 +16,8 @@ STAGE_SIDE = 56
 
 def describe(preparation: Preparation, outputs: Array) -> str:
     """One item's outputs or targets (1 x outputs) as a class name, or as values in the user's units."""
+    if not answered(outputs)[0]:
+        return "No answer"
     if preparation.task == "classification":
         return preparation.class_names[int(preparation.classify(outputs)[0])]
     values = preparation.decode(outputs)[0]
@@ -48,7 +50,8 @@ def answer(look: Look, ask: Ask) -> dict[str, Any]:
     if probe.blank:
         return {"verdict": "Blank", "detail": "Nothing stands out." if probe.stages else "Draw something."}
     outputs = view.network.predict(view.probe_inputs)
-    details = [f"output {outputs[0, 0]:.3f}"] if preparation.class_names and outputs.shape[1] == 1 else []
+    classified = preparation.class_names and answered(outputs)[0]
+    details = [f"output {outputs[0, 0]:.3f}"] if classified and outputs.shape[1] == 1 else []
     if preparation.task == "regression":
         details.append(", ".join(target.name for target in preparation.targets))
     if probe.targets is not None:
@@ -58,7 +61,7 @@ def answer(look: Look, ask: Ask) -> dict[str, Any]:
         "detail": "; ".join(details),
         "notes": probe.notes,
     }
-    if preparation.task == "classification":
+    if classified:
         shares = outputs.shape[1] == 1 or view.setup.output.activation == "softmax"
         answer |= {"bars": _bars(preparation, outputs), "probabilities": shares}
     if preparation.kind == "image" and preparation.matrix:

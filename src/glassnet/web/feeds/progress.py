@@ -10,6 +10,7 @@ import numpy as np
 
 from glassnet.data.dataset import Dataset
 from glassnet.data.preparation import Array
+from glassnet.engine.divergence import likely_cause
 from glassnet.experiment.history import History
 from glassnet.experiment.score import baseline
 from glassnet.insight.diagnosis import diagnose
@@ -97,7 +98,7 @@ def curves(look: Look, ask: Ask) -> dict[str, Any]:
             within = earlier["epoch"] <= max(1.5 * trainer.epoch, 10) if len(trainer.history) else slice(None)
             line = {"label": "Previous run, training", "colour": "edge", "dashed": True}
             lines.append(line | {"x": earlier["epoch"][within], "y": earlier[f"train_{measure}"][within]})
-    best = look.bench.timeline.best_epoch(trainer)
+    best = look.bench.experiment.best_epoch
     marks = [] if best is None else [{"x": best, "label": "best", "colour": "accent"}]
     if len(rows["epoch"]) and trainer.epoch < rows["epoch"][-1] and trainer.epoch != best:
         marks.append({"x": trainer.epoch, "label": "now", "colour": "ink"})
@@ -127,7 +128,7 @@ def timeline(look: Look, ask: Ask) -> dict[str, Any]:
     trainer, epochs = look.view.trainer, list(look.bench.timeline.states)
     if trainer.epoch > max(epochs, default=-1):
         epochs.append(trainer.epoch)
-    best = look.bench.timeline.best_epoch(trainer)
+    best = look.bench.experiment.best_epoch
     reachable = best == trainer.epoch or (best and look.bench.timeline.state_near(best, trainer) is not None)
     return {
         "epochs": epochs,
@@ -142,6 +143,10 @@ def _status_text(look: Look) -> str:
     bench, setup, trainer = look.bench, look.view.setup, look.view.trainer
     if bench.playing:
         return "Training…"
+    if bench.experiment.stopped == "diverged" and not bench.message:
+        train = look.view.data.train  # a reopened run no longer knows its cause
+        cause = trainer.cause or likely_cause(trainer.net, train.inputs, train.targets, setup.settings)
+        return f"Diverged, so the last finite weights are kept. {cause}"
     can_play = "play" not in bench.desk.hidden
     ready = "Ready. Press Play to train." if can_play else ""
     more = f" Play trains {setup.epochs or 0:,} more." if can_play else ""
@@ -151,7 +156,6 @@ def _status_text(look: Look) -> str:
         "min-error": f"Stopped: an epoch's loss fell below the minimum error of {setup.settings.min_error:g}.",
         "no-improvement": f"Stopped: validation no longer improved. The best epoch, {trainer.epoch}, is kept.",
         "converged": "Stopped: the weights no longer change, so every item is right.",
-        "diverged": f"Diverged, so the last finite weights are kept. {trainer.cause or 'Lower the learning rate.'}",
     }.get(bench.experiment.stopped or "", idle)
 
 
@@ -161,7 +165,8 @@ def status(look: Look, ask: Ask) -> dict[str, Any]:
     if bench.warning or bench.experiment.stopped == "diverged":
         return {"text": bench.warning or _status_text(look), "failed": True}
     series = view.trainer.history.series()
-    so_far = {name: values[series["epoch"] <= view.trainer.epoch] for name, values in series.items()}
+    rows = (bench.experiment.comparable_after < series["epoch"]) & (series["epoch"] <= view.trainer.epoch)
+    so_far = {name: values[rows] for name, values in series.items()}
     finding = (
         diagnose(view.data, view.setup, view.network, so_far)
         if "diagnosis" not in bench.desk.hidden

@@ -205,7 +205,7 @@ def _gallery_props(answers: Answers, _: object) -> dict[str, Any]:
             "id": item,
             "picture": picture_of(answers.questions.part.raw[item], preparation.matrix),
             "actual": preparation.class_names[answers.actual[item]],
-            "predicted": preparation.class_names[answers.predicted[item]],
+            "predicted": describe(preparation, answers.outputs[item, None]),
             "confidence": _confidence(answers, item),
         }
         for item in answers.mistakes[:GALLERY_SIZE].tolist()
