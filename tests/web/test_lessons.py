@@ -49,6 +49,8 @@ def test_a_setting_and_the_landscape_by_touch_alone_on_a_phone(visit):
     expect(page.locator(".landscape-picture")).to_be_hidden()
     finger.press("Take me there")
     expect(page.locator(".landscape-picture .surface")).to_be_in_viewport(ratio=0.99)
+    moved = "button => { const before = scrollY; button.focus(); return scrollY - before; }"
+    assert button(page, "Play").evaluate(moved) == 0  # the toolbar is in view already
     finger.press("Fold the lesson")
     finger.press("Next step")
     expect(page.get_by_role("heading", name=steps[6].title)).to_be_visible()
