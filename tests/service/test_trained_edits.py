@@ -5,6 +5,8 @@ import pytest
 
 import glassnet as gn
 from glassnet.data.bundled import bundled
+from glassnet.data.editing import with_keys
+from glassnet.data.items import ItemSet
 from glassnet.insight.answer_files import answers_csv
 from glassnet.insight.answers import Answers, Questions
 from glassnet.service.live import edits, painting, run_edits
@@ -80,6 +82,15 @@ def test_painting_does_not_bring_back_the_items_outside_the_range():
     points = bench.view.data.train.raw
     painting.paint(bench, 0, 0.5, 0.5)
     assert np.array_equal(bench.view.data.train.raw[:-1], points)
+
+
+def test_inputs_of_the_same_name_keep_their_own_weights():
+    items = with_keys(ItemSet.from_dataset(gn.load("xor")), inputDescription=["size", "size"])
+    bench = bench_on("xor")
+    edits.choose_data(bench, items.dataset(items.default_options))
+    first = train(bench, 2).view.network.weights[0].copy()
+    edits.switch_feature(bench, 3)
+    assert np.array_equal(bench.view.network.weights[0][:2], first)
 
 
 def test_an_unnamed_experiment_goes_by_its_data():

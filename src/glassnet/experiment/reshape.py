@@ -17,6 +17,7 @@ def carry_weights(
 
     Hidden layers are matched from the left, skipping a `removed` one, and the output layer with the output layer.
     """
+    old_inputs, new_inputs = _told_apart(old_inputs), _told_apart(new_inputs)
     positions = {name: position for position, name in enumerate(old_inputs.input_names)}
     kept = [i for i in range(len(old.layers) - 1) if i != removed]
     pairs = [*zip(kept, range(len(new.layers) - 1), strict=False), (len(old.layers) - 1, len(new.layers) - 1)]
@@ -38,6 +39,14 @@ def carry_weights(
         after[to_rows, :neurons] = before[from_rows, :neurons]
         if target == 0:
             _undo_rescaling(new, old_inputs, new_inputs)
+
+
+def _told_apart(preparation: Preparation) -> Preparation:
+    """If a file gives two inputs the same name, their positions stand in for the names."""
+    fields = preparation.fields
+    if len({field.name for field in fields}) == len(fields):
+        return preparation
+    return preparation.but(fields=tuple(field.but(name=f"x{at}") for at, field in enumerate(fields)))
 
 
 def _undo_rescaling(net: Network, old: Preparation, new: Preparation) -> None:
