@@ -143,3 +143,14 @@ def test_without_the_onnx_package_the_line_says_how_to_get_it(glassnet, monkeypa
     monkeypatch.setitem(sys.modules, "onnx", None)
     status, _, error = glassnet("export", "m", "m.onnx")
     assert status == 2 and "pip install onnx" in error and not Path("m.onnx").exists()
+
+
+def test_an_output_that_is_no_number_names_no_class(glassnet):
+    experiment = gn.Experiment(gn.load("xor"), hidden=[1], activation="sqrt(x)")
+    experiment.network.weights[0] = [[1], [-1]]
+    experiment.save("root")
+    Path("rows.csv").write_text("1,0\n0,1\n")
+    answers = strict_json(glassnet("predict", "root", "rows.csv", "--json")[1])
+    assert [answer["label"] is None for answer in answers] == [False, True]
+    assert glassnet("predict", "root", "rows.csv")[1].count("No answer") == 1
+    assert glassnet("predict", "root", "rows.csv", "--csv")[1].splitlines()[2].startswith("rows.csv,2,,")

@@ -33,13 +33,14 @@ def print_csv(results: Results) -> None:
     """In UTF-8 on every system, with the mark by which spreadsheets know that."""
     first = results[0][1]
     labels = {name: _cell(name) + "," for name in first.class_names}
+    no_label = "," if labels else ""
     header = ["file", "item", *(["prediction"] if labels else []), *first.output_names]
     sys.stdout.buffer.write(f"{','.join(map(_cell, header))}\r\n".encode("utf-8-sig"))
     for file, numbers, block in _blocks(results):
         start = _cell(file)
         outputs = as_json(block.outputs.tolist())[2:-2].split("],[")  # far quicker than the csv module
         lines = (
-            f"{start},{number},{labels[label or ''] if labels else ''}{values}\r\n"
+            f"{start},{number},{no_label if label is None else labels[label]}{values}\r\n"
             for number, label, values in zip(numbers, block.labels, outputs, strict=True)
         )
         sys.stdout.buffer.write("".join(lines).encode(errors="replace"))
@@ -51,14 +52,15 @@ def _cell(text: str) -> str:
 
 def print_text(results: Results) -> None:
     """A line for each item: where it is from, and its class with that output, or its values."""
-    names = {name: printable(name) for name in results[0][1].class_names}
-    label_width = max(map(len, names.values()), default=0)
+    classes = {name: printable(name) for name in results[0][1].class_names}
+    names = classes | {None: "No answer"}
+    label_width = max(map(len, classes.values()), default=0)
     file_width = max(len(printable(file)) for file, _ in results)
     longest = max(len(predictions) for _, predictions in results)
     for file, numbers, block in _blocks(results):
-        if names:
+        if classes:
             pairs = zip(block.labels, block.outputs.max(axis=1).tolist(), strict=True)
-            answers = [f"{names[label or '']:{label_width}}  (output {top:.3f})" for label, top in pairs]
+            answers = [f"{names[label]:{label_width}}  (output {top:.3f})" for label, top in pairs]
         else:
             answers = ["  ".join(f"{value:.7g}" for value in row) for row in block.outputs.tolist()]
         start = f"{file:{file_width}}  " if len(results) > 1 or longest == 1 else ""

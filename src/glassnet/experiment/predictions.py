@@ -12,7 +12,7 @@ SHOWN = 10  # predictions in a printout
 
 
 class Prediction(NamedTuple):
-    label: str | None  # the class name; None for regression
+    label: str | None  # the class name; None for regression, and where an output is no number
     outputs: list[float]  # one per output neuron; for regression, in the user's units
 
 
@@ -39,7 +39,9 @@ class Predictions(Sequence[Prediction]):
     def labels(self) -> list[str | None]:
         if not self.class_names:
             return [None] * len(self)
-        return list(np.array(self.class_names, object)[self.preparation.classify(self.outputs)])
+        labels = np.array(self.class_names, object)[self.preparation.classify(self.outputs)]
+        labels[np.isnan(self.outputs).any(axis=1)] = None
+        return list(labels)
 
     def __len__(self) -> int:
         return len(self.outputs)

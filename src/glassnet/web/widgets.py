@@ -48,10 +48,6 @@ def link(label: str, address: str, classes: str = "", **attributes: Any) -> Text
     return text(label, classes, "a", href=address, **attributes)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def notes_list(notes: Sequence[str]) -> None:
     """What was guessed, filled or set aside in some data, if anything."""
     if notes:

@@ -206,15 +206,19 @@ def choose_source(bench: Workbench, source: Source) -> None:
         choose_data(bench, data)
 
 
-def set_options(bench: Workbench, **changes: Any) -> None:
+def keeps_the_run(old: Dataset, new: Dataset) -> bool:
     """Other training items start a new run. Features keep the weights, as does a change to held-out items alone."""
+    return new.options.but(features=old.options.features) == old.options or new.train.same_as(old.train)
+
+
+def set_options(bench: Workbench, **changes: Any) -> None:
     with bench.editing(merge=tuple(changes)) as experiment:
         old = experiment.given_data
         data = old.source.dataset(old.options.but(**changes), old.validation_source)
         if data.options == old.options:
             return
         setup = carried_over(experiment.setup, old, data)
-        if set(changes) == {"features"} or data.train.same_as(old.train):
+        if keeps_the_run(old, data):
             _change(experiment, setup, data)
         else:
             experiment.reset(check_size(setup, data), data)

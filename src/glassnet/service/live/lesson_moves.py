@@ -10,7 +10,7 @@ from glassnet.lessons.checks import Check
 from glassnet.lessons.lesson import Lesson, Move
 from glassnet.lessons.scene import Scene
 from glassnet.lessons.setting_up import changed_by, starting_point
-from glassnet.service.live.edits import check_size
+from glassnet.service.live.edits import check_size, keeps_the_run
 from glassnet.service.live.pace import PACES
 from glassnet.service.live.run_edits import start_comparison
 from glassnet.service.live.view import Probe, View
@@ -69,7 +69,7 @@ def _change_experiment(bench: Workbench, lesson: Lesson, move: Move) -> None:
     )
     data, setup = changed_by(move, *start)
     check_size(setup, data)
-    if anew or move.reset or move.init or move.options.keys() - {"features"}:
+    if anew or move.reset or move.init or not keeps_the_run(experiment.given_data, data):
         experiment.reset(setup, data)
     else:
         experiment.change(setup, data)

@@ -10,6 +10,7 @@ from nicegui import ui
 
 from glassnet.data.bundled import BUNDLED
 from glassnet.data.editing import viewable
+from glassnet.data.wording import counted
 from glassnet.errors import InputError
 from glassnet.service.datasets import DatasetEntry
 from glassnet.service.names import matches
@@ -19,7 +20,7 @@ from glassnet.web.components.drawing import Thumbnails
 from glassnet.web.data.importing import Edit, ways_in
 from glassnet.web.lab.data_dots import as_dots, dots_of
 from glassnet.web.page import Page
-from glassnet.web.widgets import box, counted, link, text
+from glassnet.web.widgets import box, link, text
 
 Card = dict[str, Any]  # one of the sets of `Thumbnails`
 

@@ -11,6 +11,7 @@ from glassnet.data.dataset import Dataset
 from glassnet.data.editing import Editable, editable, viewable
 from glassnet.data.manual_writing import write_json
 from glassnet.data.tables import Table, write_csv
+from glassnet.data.wording import counted
 from glassnet.errors import InputError
 from glassnet.service.datasets import DatasetEntry
 from glassnet.service.names import file_name
@@ -24,7 +25,7 @@ from glassnet.web.lab.data_info import item_counts, preset_line, sample_items, s
 from glassnet.web.library.shelves import DELETING_DATASET
 from glassnet.web.page import Page
 from glassnet.web.transfers import send_file
-from glassnet.web.widgets import box, button, counted, link, notes_list, text
+from glassnet.web.widgets import box, button, link, notes_list, text
 
 PAGE_ROWS = 15
 

@@ -3,12 +3,13 @@
 from typing import Any
 
 from glassnet.data.items import ItemSet
+from glassnet.data.wording import counted
 from glassnet.web.components.sheet import Pager, Sheet
 from glassnet.web.data.cells import MOST_SHOWN, cells_of, sheet_props
 from glassnet.web.data.draft import Draft
 from glassnet.web.data.vector_helper import VectorHelper
 from glassnet.web.page import Page
-from glassnet.web.widgets import box, counted, text
+from glassnet.web.widgets import box, text
 
 PAGE_ROWS = 10
 

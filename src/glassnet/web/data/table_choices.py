@@ -8,10 +8,11 @@ from functools import partial
 
 from glassnet.data.options import DataOptions
 from glassnet.data.tables import ColumnPreview, Preview
+from glassnet.data.wording import counted
 from glassnet.web.components.control import choice, number, switch
 from glassnet.web.components.sheet import Pager
 from glassnet.web.page import Page
-from glassnet.web.widgets import box, counted, notes_list, text
+from glassnet.web.widgets import box, notes_list, text
 
 Current = Callable[[], tuple[Preview, DataOptions]]
 Put = Callable[..., object]  # takes fields of DataOptions

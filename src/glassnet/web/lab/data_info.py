@@ -7,6 +7,7 @@ import numpy as np
 from glassnet.data.dataset import Dataset
 from glassnet.data.options import Preset
 from glassnet.data.preparation import Array, Field
+from glassnet.data.wording import counted
 from glassnet.engine.optimizers import OPTIMIZERS
 from glassnet.experiment.score import amount
 from glassnet.service.live import edits
@@ -17,7 +18,7 @@ from glassnet.web.feeds.prediction import describe
 from glassnet.web.feeds.progress import PARTS
 from glassnet.web.lab.data_chooser import title_of
 from glassnet.web.lab.lab import Lab
-from glassnet.web.widgets import box, button, counted, notes_list, table, text
+from glassnet.web.widgets import box, button, notes_list, table, text
 
 SAMPLE_ROWS, SAMPLE_PICTURES, MOST_COLUMNS = 6, 12, 30
 

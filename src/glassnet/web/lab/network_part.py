@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from glassnet.data.wording import counted
 from glassnet.engine.activations import ACTIVATIONS
 from glassnet.service.live import edits
 from glassnet.web.components.control import choice
@@ -10,7 +11,7 @@ from glassnet.web.components.live import NetworkDrawing
 from glassnet.web.lab.lab import Lab
 from glassnet.web.lab.layer_editor import layer_editor
 from glassnet.web.lab.settings import regularisation
-from glassnet.web.widgets import box, button, counted, text
+from glassnet.web.widgets import box, button, text
 
 HINT = "Blue is positive, orange negative. Click a wire or a neuron to edit its weights."
 DRAWING_CONTROLS = ("neurons", "activation", "features", "weights", "maths")

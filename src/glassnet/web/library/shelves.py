@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from nicegui.element import Element
 
+from glassnet.data.wording import counted
 from glassnet.service.datasets import DatasetEntry
 from glassnet.service.works import Entry, PrivateWorks
 from glassnet.web.components.form import ask_name, confirm
@@ -14,7 +15,7 @@ from glassnet.web.data.keeping import is_dataset_draft
 from glassnet.web.library.library import Library
 from glassnet.web.library.link_dialog import link_dialog
 from glassnet.web.transfers import send_file
-from glassnet.web.widgets import box, button, counted, link, text
+from glassnet.web.widgets import box, button, link, text
 
 E = TypeVar("E", Entry, DatasetEntry)
 

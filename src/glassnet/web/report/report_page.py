@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from nicegui import ui
 from nicegui.element import Element
 
+from glassnet.data.wording import counted
 from glassnet.insight.fields import plane_inputs
 from glassnet.service.live.snapshots import experiment_of, shape_of
 from glassnet.service.live.view import Probe
@@ -23,7 +24,7 @@ from glassnet.web.lab.plane import plane
 from glassnet.web.masthead import masthead
 from glassnet.web.page import Site
 from glassnet.web.report import facts
-from glassnet.web.widgets import box, button, counted, link, notes_list, table, text
+from glassnet.web.widgets import box, button, link, notes_list, table, text
 
 
 class Report(Lab):

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from glassnet.data.dataset import Dataset
+from glassnet.data.wording import counted
 from glassnet.errors import InputError
 from glassnet.experiment.model import Model
 from glassnet.experiment.score import amount, baseline
@@ -19,7 +20,7 @@ from glassnet.web.lab.lab import Lab
 from glassnet.web.lab.panels.predict_offers import FILE, Offer, offer_of_files, offers_for
 from glassnet.web.lab.panels.predict_view import AnswersView
 from glassnet.web.transfers import Files, send_file
-from glassnet.web.widgets import box, button, counted, text
+from glassnet.web.widgets import box, button, text
 
 
 @dataclass(frozen=True, eq=False)

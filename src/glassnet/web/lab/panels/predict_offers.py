@@ -10,6 +10,7 @@ from glassnet.data.load import read_sources
 from glassnet.data.preparation import Preparation
 from glassnet.data.tables import Table
 from glassnet.data.tables.plan import find_name
+from glassnet.data.wording import counted
 from glassnet.errors import InputError
 from glassnet.experiment.model import PICTURE_SUFFIXES, Model
 from glassnet.insight.answer_files import questions_in, questions_in_pictures
@@ -20,7 +21,6 @@ from glassnet.web.lab.arrival import source_named
 from glassnet.web.lab.data_settings import validation_sets_for
 from glassnet.web.page import Page
 from glassnet.web.transfers import Files
-from glassnet.web.widgets import counted
 
 FILE = "the file"  # a key that no part, bundled name or stored id can be
 

@@ -11,6 +11,7 @@ import numpy as np
 from nicegui.element import Element
 
 from glassnet.data.preparation import Array
+from glassnet.data.wording import counted
 from glassnet.experiment.score import amount
 from glassnet.insight.answers import Answers
 from glassnet.service.live.view import Probe
@@ -20,7 +21,7 @@ from glassnet.web.components.sheet import Confusion, Gallery, Pager, Sheet, pict
 from glassnet.web.feeds.prediction import describe
 from glassnet.web.lab.data_info import MOST_COLUMNS, raw_text
 from glassnet.web.page import Page
-from glassnet.web.widgets import box, button, counted, text
+from glassnet.web.widgets import box, button, text
 
 PAGE_ROWS, GALLERY_SIZE, MOST_CLASSES, MOST_DOTS = 8, 24, 40, 1000
 
