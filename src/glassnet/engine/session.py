@@ -22,6 +22,7 @@ from glassnet.errors import InputError
 
 Arrays = dict[str, NDArray[Any]]
 MEMORY_NAMES = ("m", "v")
+POSITION = np.dtype(Position)
 WORK_BETWEEN_CLOCKS = 200_000  # weights times items: some tens of microseconds
 
 
@@ -90,10 +91,9 @@ class Session:
         """A state without padding. "optimizer" holds the bytes of its name."""
         named = zip(("parameters", *MEMORY_NAMES), self._arrays[state.parameters], strict=False)
         arrays: Arrays = {name: array.read() for name, array in named}
-        arrays["optimizer"], position = np.array(list(self._optimizer.encode()), np.uint8), state.position
-        for name, kind in Position.__annotations__.items():
-            arrays[name] = np.array([getattr(position, name)], np.int64 if kind is int else np.float64)
-        return arrays
+        arrays["optimizer"] = np.frombuffer(self._optimizer.encode(), np.uint8)
+        position = np.frombuffer(bytes(state.position), POSITION)
+        return arrays | {name: position[name] for name in Position.__annotations__}
 
     def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         """Go on from an exported state. If it is another optimizer's, our memories start afresh."""

@@ -55,7 +55,7 @@ class Trainer:
         self._cut = data.preparation.cut if classify else None
         parts = {name: part for name in PART_NAMES if (part := getattr(data, name)) is not None and len(part)}
         self._session = Session(net, {name: (part.inputs, part.targets) for name, part in parts.items()})
-        self._run = self._session.run
+        self._run, self._position = self._session.run, self._session.run.live.position
         self._settings = settings
         self.settings = settings
 
@@ -76,18 +76,18 @@ class Trainer:
     @property
     def epoch(self) -> int:
         """Finished epochs."""
-        return self._run.live.position.epoch
+        return self._position.epoch
 
     @epoch.setter
     def epoch(self, epoch: int) -> None:
         require_whole("The epoch", epoch, 0, 2**53)
         with self._busy:
-            self._run.live.position.epoch = epoch
+            self._position.epoch = epoch
             self._session.forget_past()
 
     @property
     def steps(self) -> int:
-        return self._run.live.position.steps
+        return self._position.steps
 
     @property
     def steps_per_epoch(self) -> int:
@@ -96,7 +96,7 @@ class Trainer:
     @property
     def steps_into_epoch(self) -> int:
         """Steps taken in the epoch under way."""
-        return self._run.live.position.batches
+        return self._position.batches
 
     @property
     def latest_item(self) -> int:
@@ -146,14 +146,14 @@ class Trainer:
             self.stopped = self.cause = None
 
     def _run_slice(self) -> None:
-        run = self._run
-        run.logged, run.best.filled, run.best_loss = 0, False, self.best.loss if self.best else math.inf
+        run, best = self._run, self._run.best
+        run.logged, best.filled, run.best_loss = 0, False, self.best.loss if self.best else math.inf
         try:
             self.stopped = _REASONS.get(loop.train(run))
         finally:  # Ctrl-C arrives here, and must not cost the slice its history
             self.history.extend(self._session.log[: run.logged])
-            if run.best.filled:
-                self.best = Best(run.best.position.epoch, run.best_loss, self._session.export(run.best))
+            if best.filled:
+                self.best = Best(best.position.epoch, run.best_loss, self._session.export(best))
         if self.stopped == "requested":
             run.stop_requested = False
         if self.stopped == "diverged":

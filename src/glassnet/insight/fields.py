@@ -16,8 +16,9 @@ def levels(values: Array) -> Array:
     NaN becomes -1: too pale to see.
     """
     scaled: Array = np.multiply(values, 127, dtype=np.float32, order="C")
-    np.copyto(scaled, -1, where=np.isnan(scaled))
-    return np.fmin(np.fmax(scaled, -127, out=scaled), 127, out=scaled).astype(np.int8)
+    if not np.abs(scaled).max(initial=0) <= 127:
+        scaled = np.nan_to_num(scaled, nan=-1).clip(-127, 127)
+    return scaled.astype(np.int8)
 
 
 def fitted_levels(values: Array, floor: float = 1.0) -> Array:

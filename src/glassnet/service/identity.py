@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from glassnet.service.refusals import LoggedOut
@@ -40,26 +40,28 @@ def fingerprint(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-def _has_ended() -> ColumnElement[bool]:
-    return LoginRow.owner_id.is_(None) | (LoginRow.created < time.time() - LOGIN_SECONDS)
+_HAS_ENDED = LoginRow.owner_id.is_(None) | (
+    LoginRow.created < bindparam("oldest", callable_=lambda: time.time() - LOGIN_SECONDS)
+)
+_LOGIN = (
+    select(LoginRow.owner_id, _HAS_ENDED.label("ended"), OwnerRow.name)
+    .select_from(LoginRow)
+    .outerjoin(OwnerRow)
+    .where(LoginRow.fingerprint == bindparam("fingerprint"))
+)
 
 
 def ended_among(session: Session, tokens: Iterable[str]) -> list[str]:
     """The fingerprints of those that have ended."""
     known = LoginRow.fingerprint.in_([fingerprint(token) for token in tokens])
-    return list(session.scalars(select(LoginRow.fingerprint).where(known, _has_ended())))
+    return list(session.scalars(select(LoginRow.fingerprint).where(known, _HAS_ENDED)))
 
 
 def identify(session: Session, token: str) -> Who:
     """Raises LoggedOut if the token has ended."""
     if not is_token(token):
         raise LoggedOut("This browser sent no valid cookie. Allow cookies for this site and reload the page.")
-    login = session.execute(
-        select(LoginRow.owner_id, _has_ended().label("ended"), OwnerRow.name)
-        .select_from(LoginRow)
-        .outerjoin(OwnerRow)
-        .where(LoginRow.fingerprint == fingerprint(token))
-    ).first()
+    login = session.execute(_LOGIN, {"fingerprint": fingerprint(token)}).first()
     if login is None:
         return Who(fingerprint(token), None)
     if login.ended:

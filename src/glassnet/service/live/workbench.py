@@ -248,15 +248,18 @@ class Workbench:
 
     def _steps_due(self) -> int | None:
         """How many steps the pace allows by now, or None for any number."""
-        rate = steps_per_second(self.desk.pace, self.experiment.data, self.experiment.trainer.steps_per_epoch)
-        trainer, now = self.experiment.trainer, time.monotonic()
-        self._load = rate * trainer.net.n_parameters * len(trainer.data.train) / trainer.steps_per_epoch
+        (rate, self._load), now = self.view.once("pace", self._rate_and_load), time.monotonic()
         elapsed, self._owed_since = now - self._owed_since, now
         if self._stepping or math.isinf(rate):
             self._owed = 0.0
             return None
         self._owed = min(max(self._owed, 0.0) + elapsed * rate, max(1.0, rate * LONGEST_CATCH_UP_SECONDS))
         return int(self._owed)
+
+    def _rate_and_load(self) -> tuple[float, float]:
+        trainer = self.view.trainer
+        rate = steps_per_second(self.desk.pace, trainer.data, trainer.steps_per_epoch)
+        return rate, rate * trainer.net.n_parameters * len(trainer.data.train) / trainer.steps_per_epoch
 
 
 def _next_limit(setup: Setup, epoch: int) -> int | None:
