@@ -25,6 +25,7 @@ from glassnet.web.ticker import Ticker
 
 WINDOW = 10  # frames that may be under way
 MOST_WATCHES = 40
+RELIEF = 3  # under strain, thumbnails, curves and scores wait so many periods more, before the map has to
 GONE = 4404  # the closing code that makes a page reload
 LIGHT_WORK = 20_000_000  # weights x items, up to which a frame is made on the event loop
 
@@ -96,9 +97,9 @@ class Viewer:
 
     async def _frame(self, detail: Detail) -> bytes | None:
         view, version, now = self.bench.view, self.bench.version, time.monotonic()
-        stale = {}
+        stale, patience = {}, detail.patience * (1 + RELIEF * self.ticker.strain)
         for id, watch in self.watches.items():
-            pause = watch.feed.period * detail.patience
+            pause = watch.feed.period * patience
             if watch.view is not view or (
                 watch.feed.live and watch.version != version and now - watch.at >= pause
             ):

@@ -15,6 +15,7 @@ class Ticker:
     def __init__(self) -> None:
         self._waiting: list[tuple[Workbench, asyncio.Future[None]]] = []
         self._period = 0.0
+        self.strain = 0.0  # the share of recent ticks that had no time to spare
         self._task: asyncio.Task[None] | None = None
 
     def turn(self, bench: Workbench, frames_per_second: float) -> asyncio.Future[None]:
@@ -29,6 +30,7 @@ class Ticker:
         due = time.monotonic()
         while self._waiting:
             due = max(due + self._period, time.monotonic() - self._period)
+            self.strain += ((due < time.monotonic()) - self.strain) / 40
             await asyncio.sleep(due - time.monotonic())
             waiting, self._waiting = self._waiting, []
             for first in range(0, len(waiting), GROUP):
