@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 PAGE = Path(__file__).with_name("starting.html")
 # The event loop gives up Python's global lock several times for each frame. While a thread is busy in Python,
 # say with writing a large table, getting it back takes this long each time. Python's own choice is 5 ms.
+YOUNG_OBJECTS = 3000  # more than one block of a table's rows makes, so that an upload sets off no collection
 SWITCH_SECONDS = 0.0001
 
 
@@ -54,6 +55,7 @@ class Startup:
         async with application.running():
             gc.collect()
             gc.freeze()  # later collections skip all that is loaded by now, and so do not stall the frames
+            gc.set_threshold(YOUNG_OBJECTS)
             sys.setswitchinterval(SWITCH_SECONDS)
             self.app = application.app
             await asyncio.Event().wait()
