@@ -176,6 +176,7 @@ async def soak(server: Server, assets: list[str]) -> None:
     """Each minute a tenth of the class leaves without a word, and as many come."""
     async with a_class(server, 120, PLANES) as students:
         await play(students)
+        await asyncio.sleep(2)
         for minute in range(1, 11):
             print(f"Minute {minute}:", await observe(server, students, asyncio.sleep(58)), flush=True)
             for place in random.sample(range(len(students)), 12):

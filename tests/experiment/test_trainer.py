@@ -2,6 +2,7 @@
 
 import platform
 import threading
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 
 import glassnet as gn
 from glassnet import Init, InputError, Layer, Network, Settings, Trainer
+from glassnet.engine.loop import history_spacing
 from glassnet.engine.optimizers import OPTIMIZERS
 from glassnet.experiment.history import History
 
@@ -175,6 +177,37 @@ def test_going_on_from_an_earlier_state_replaces_the_future():
     straight.run(15)
     assert_same(trainer, straight)
     assert len(kept) == 40 and trainer.best.epoch <= 15
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(-300, 700)), max_size=12))
+def test_copies_of_a_history_go_their_own_ways(moves):
+    """Each is compared with a plain list of its rows."""
+    histories, lists = [History()], [[]]
+    for number, (choice, epochs) in enumerate(moves):
+        history, rows = histories[choice % len(histories)], lists[choice % len(lists)]
+        histories.append(history.copy())
+        lists.append(rows[:])
+        last = rows[-1][0] if rows else 0
+        history.truncate(last + epochs)
+        added = [[epoch, number, 0, 0, 0, 0, 0] for epoch in range(last + 1, last + epochs + 1)]
+        history.extend(np.array(added, float))
+        rows[:] = [row for row in rows + added if row[0] <= last + epochs]
+        if added:
+            rows[:-1] = [row for row in rows[:-1] if row[0] % history_spacing(last + epochs) == 0]
+    for history, rows in zip(histories, lists, strict=True):
+        assert np.column_stack(list(history.series().values())).tolist() == rows and len(history) == len(rows)
+
+
+def test_copies_of_a_growing_history_take_next_to_no_memory():
+    trainer, copies = trainer_for(), []
+    trainer.run(300)
+    tracemalloc.start()
+    for _ in range(100):
+        trainer.run(1)
+        copies.append(trainer.history.copy())
+    used = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert used < 100 * 2000  # a history of its own takes 20,000 bytes
 
 
 def test_a_reshaped_network_continues_the_history():
