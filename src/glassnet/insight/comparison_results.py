@@ -202,7 +202,7 @@ class Comparison:
         )
         columns = [(part, measure) for part in self.data.parts for measure in measures]
         header = ["rank", "candidate", "parameters", "seed", "epochs", "stopped", "converged", "seconds"]
-        rows = [
+        rows: list[list[Any]] = [
             [
                 *(rank, result.candidate.label, result.parameters),
                 *(trial.seed, trial.epochs, trial.stopped, trial.converged, trial.seconds),

@@ -106,6 +106,15 @@ def test_written_text_is_no_formula_and_numbers_stay():
     ]
 
 
+@pytest.mark.parametrize(
+    "number", ["-3,25", "-1.071,34 €", "-$1,200.50", "-12 %", "+1 234,5", "-1’234.5", "-.5"]
+)
+def test_a_negative_number_stays_one_however_it_is_written(number):
+    assert list(csv.reader(io.StringIO(write_csv([number, number + "+A1"], [])))) == [
+        [number, f"'{number}+A1"]
+    ]
+
+
 @given(st.text('=+-@\t\r\n ;,"a', min_size=1), st.sampled_from(",;\t"))
 def test_no_cell_starts_a_formula_under_any_separator(text, separator):
     written = io.StringIO(write_csv(["x", "y"], [["x", text]]), newline="")

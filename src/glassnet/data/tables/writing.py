@@ -6,23 +6,23 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-PLAIN_NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?%?")
-FORMULA_SIGN = re.compile("[-=+@＝＋－＠]")
-FORMULA_START = re.compile(rf'(^|[;\t\r\n])(?=[\s"]{{0,1000}}{FORMULA_SIGN.pattern})')
+Cell = str | float | None
+SIGNS = "-=+@＝＋－＠"
+NUMBER = r"[-+]?[$€£¥]?[.,]?\d[\d.,'’ ]*+(?:[eE][-+]?\d+)?[%$€£¥]?"  # as any country writes it
+HARMLESS = re.compile(f"{NUMBER}|[^{SIGNS}]*+")
+FORMULA_START = re.compile(rf'(^|[;\t\r\n])(?=[\s"]{{0,1000}}[{SIGNS}])')
 
 
-def write_csv(header: Sequence[object], rows: Iterable[Sequence[object]], separator: str = ",") -> str:
+def write_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]], separator: str = ",") -> str:
     """CSV in which no text can run as a formula when a spreadsheet opens it. Numbers stay numbers."""
     output = io.StringIO()
     csv.writer(output, delimiter=separator).writerows(
-        [_harmless(cell) for cell in row] for row in chain([header], rows)
+        [_as_text(cell) if isinstance(cell, str) and not HARMLESS.fullmatch(cell) else cell for cell in row]
+        for row in chain([header], rows)
     )
     return output.getvalue()
 
 
-def _harmless(cell: object) -> str:
-    text = "" if cell is None else str(cell)
-    if not FORMULA_SIGN.search(text) or PLAIN_NUMBER.fullmatch(text) or isinstance(cell, float):
-        return text
-    # Where a spreadsheet expects semicolons or tabs, it starts a new cell at each, quoted or not.
-    return FORMULA_START.sub(lambda start: start[0] + "'", text)
+def _as_text(cell: str) -> str:
+    """Where a spreadsheet expects semicolons or tabs, it starts a new cell at each, quoted or not."""
+    return FORMULA_START.sub(lambda start: start[0] + "'", cell)
