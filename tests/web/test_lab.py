@@ -241,6 +241,7 @@ def stumble(page, rng):
             const place = { bubbles: true, clientX: left + x * width, clientY: top + y * height, detail: 1 };
             if (control.matches("select")) control.selectedIndex = Math.floor(x * control.length);
             else if (control.matches("[type=range]")) control.value = Math.round(x * control.max);
+            else if (control.matches("[type=number]")) control.value = isNaN(typed) ? "" : typed;
             else if (control.matches("input:not([type=checkbox])")) control.value = typed;
             else return ["pointermove", "click"].map((name) => control.dispatchEvent(new PointerEvent(name, place)));
             for (const name of ["input", "change"]) control.dispatchEvent(new Event(name, { bubbles: true }));
