@@ -91,8 +91,8 @@ class Session:
         """A state without padding. "optimizer" holds the bytes of its name."""
         named = zip(("parameters", *MEMORY_NAMES), self._arrays[state.parameters], strict=False)
         arrays: Arrays = {name: array.read() for name, array in named}
-        arrays["optimizer"] = np.frombuffer(self._optimizer.encode(), np.uint8)
-        position = np.frombuffer(bytes(state.position), POSITION)
+        arrays["optimizer"] = np.frombuffer(bytearray(self._optimizer.encode()), np.uint8)
+        position = np.frombuffer(bytearray(state.position), POSITION)
         return arrays | {name: position[name] for name in Position.__annotations__}
 
     def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:

@@ -17,7 +17,7 @@ def levels(values: Array) -> Array:
     """
     scaled: Array = np.multiply(values, 127, dtype=np.float32, order="C")
     if not np.abs(scaled).max(initial=0) <= 127:
-        scaled = np.nan_to_num(scaled, nan=-1).clip(-127, 127)
+        scaled = np.where(np.isnan(scaled), -1, scaled.clip(-127, 127))
     return scaled.astype(np.int8)
 
 
