@@ -21,11 +21,9 @@ class History:
     """
 
     def __init__(self) -> None:
-        # The rows are written once and never changed, so other threads can read them, and copies share them.
-        self._rows: tuple[Rows, list[list[float]]] = (
-            np.empty((0, len(COLUMNS))),
-            [],
-        )  # the earlier, the latest
+        # The earlier rows, and the latest if there is one. They are written once and never changed, so other
+        # threads can read them, and copies share them.
+        self._rows: tuple[Rows, list[list[float]]] = np.empty((0, len(COLUMNS))), []
         self._room, self._spacing = self._rows[0], 0  # where the earlier ones go on, while the spacing lasts
 
     def __len__(self) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple, overload
 import numpy as np
 
 from glassnet.data.preparation import Array, Preparation
+from glassnet.experiment.score import answered
 
 SHOWN = 10  # predictions in a printout
 
@@ -40,7 +41,7 @@ class Predictions(Sequence[Prediction]):
         if not self.class_names:
             return [None] * len(self)
         labels = np.array(self.class_names, object)[self.preparation.classify(self.outputs)]
-        labels[np.isnan(self.outputs).any(axis=1)] = None
+        labels[~answered(self.outputs)] = None
         return list(labels)
 
     def __len__(self) -> int:

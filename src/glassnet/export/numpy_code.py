@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from glassnet.data.features import FEATURES
 from glassnet.data.preparation import Field, Preparation
-from glassnet.data.tables.cells import GAPS, category_keys
+from glassnet.data.tables.cells import GAPS, category_keys, without_zeros
 from glassnet.engine.activations import activation_of
 from glassnet.engine.network import Network
 from glassnet.engine.settings import Layer
@@ -149,8 +149,7 @@ def _column(field: Field) -> str:
 
 def _other_spellings(categories: tuple[str, ...]) -> dict[str, str]:
     """The other spellings that Glassnet reads as one of these categories: True for "yes", 1067 for "01067"."""
-    found = {name.lstrip("0"): name for name in categories if name.isdigit()}
-    found = {short: name for short, name in found.items() if short and short not in categories}
+    found = without_zeros(categories)
     for spelling in ("true", "false", "yes", "no", "y", "n", "1", "0"):
         keys = category_keys([*categories, spelling])
         for name in categories:

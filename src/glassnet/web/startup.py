@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from glassnet.web.application import Application
 
 PAGE = Path(__file__).with_name("starting.html")
+YOUNG_OBJECTS = 3000  # more than one block of a table's rows makes, so that an upload sets off no collection
 # The event loop gives up Python's global lock several times for each frame. While a thread is busy in Python,
 # say with writing a large table, getting it back takes this long each time. Python's own choice is 5 ms.
-YOUNG_OBJECTS = 3000  # more than one block of a table's rows makes, so that an upload sets off no collection
 SWITCH_SECONDS = 0.0001
 
 

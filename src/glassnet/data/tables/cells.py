@@ -128,6 +128,12 @@ def category_keys(cells: Iterable[str]) -> dict[str, str]:
     return keys
 
 
+def without_zeros(names: Collection[str]) -> dict[str, str]:
+    """What a spreadsheet makes of names with leading zeros, such as "1067" for "01067", unless that is taken."""
+    shortened = {name.lstrip("0"): name for name in names if name.isdigit()}
+    return {short: name for short, name in shortened.items() if short and short not in names}
+
+
 def category_key(cell: str) -> str:
     """What the spellings of one category share: "Red", "red." and "RED", or "1" and "1.0"."""
     key = unicodedata.normalize("NFKC", cell).casefold()

@@ -27,6 +27,10 @@ def tidy(cell: str) -> str:
     return unicodedata.normalize("NFC", " ".join(INVISIBLE.sub("", cell).split()))
 
 
+def count_filled(row: Sequence[object]) -> int:
+    return len(row) - row.count("")
+
+
 def _join(cells: Sequence[str]) -> str:
     """Tidy cells as one string. Most cells are tidy already, which is checked for all of them at once."""
     shown = "".join(cells).replace(NO_BREAK_SPACE, " ")

@@ -8,7 +8,7 @@ import numpy as np
 
 from glassnet.data.preparation import Array
 from glassnet.data.tables.cells import is_date, is_gap, is_number
-from glassnet.data.tables.grid import JOINT, Grid
+from glassnet.data.tables.grid import JOINT, Grid, count_filled
 from glassnet.data.tables.summaries import NAMESAKE, find_footer, find_subtotals
 from glassnet.data.wording import miscount
 
@@ -77,8 +77,8 @@ class _Top:
     def __init__(self, rows: list[list[str]]) -> None:
         self.rows = rows
         lower = rows[min(len(rows) // 2, MAX_TITLE_ROWS) :]
-        self.width = sorted(map(_filled, lower))[len(lower) * 3 // 4]  # filled cells in a usual row
-        full = [row for row in lower if _filled(row) >= self.width]
+        self.width = sorted(map(count_filled, lower))[len(lower) * 3 // 4]  # filled cells in a usual row
+        full = [row for row in lower if count_filled(row) >= self.width]
         self.length = Counter(map(len, full)).most_common(1)[0][0]
         self.measured = []  # the columns of numbers or dates
         for i in range(self.length):
@@ -131,22 +131,23 @@ class _Top:
     def _is_title(self, row: list[str]) -> bool:
         if _is_decoration(row) or row[0].startswith("sep="):
             return True
-        if len(row) >= self.length and self._count(row)[0] and not row[0].endswith(":") and _filled(row) > 2:
+        if (
+            len(row) >= self.length
+            and self._count(row)[0]
+            and not row[0].endswith(":")
+            and count_filled(row) > 2
+        ):
             return False
         remark = row[0].startswith("#") and len(row) < self.length
-        setting = row[0].endswith(":") and _filled(row) == 2 and not row[1].endswith(":")
+        setting = row[0].endswith(":") and count_filled(row) == 2 and not row[1].endswith(":")
         unnamed_index = len(row) == 2 and not row[0]
-        return remark or setting or (2 * _filled(row) <= self.width and not unnamed_index)
+        return remark or setting or (2 * count_filled(row) <= self.width and not unnamed_index)
 
     def _count(self, row: list[str]) -> tuple[int, int]:
         """How many numbers and how many words the row has in the columns of numbers."""
         cells = [row[i] for i in self.measured if i < len(row) and not is_gap(row[i])]
         numbers = sum(map(_is_measure, cells))
         return numbers, len(cells) - numbers
-
-
-def _filled(row: list[str]) -> int:
-    return len(row) - row.count("")
 
 
 def _is_measure(cell: str) -> bool:

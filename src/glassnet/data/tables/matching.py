@@ -7,7 +7,7 @@ import numpy as np
 from glassnet.data.dataset import Part
 from glassnet.data.fitting import as_shades, build_part, classes_of_labels
 from glassnet.data.preparation import Array, Field, Preparation
-from glassnet.data.tables.cells import OTHER_MARK, Mark, category_keys, is_number
+from glassnet.data.tables.cells import OTHER_MARK, Mark, category_keys, is_number, without_zeros
 from glassnet.data.tables.columns import Column, ColumnCells, listed
 from glassnet.data.tables.grid import JOINT
 from glassnet.data.tables.numbers import Numbers
@@ -136,9 +136,7 @@ def _positions(text: ColumnCells, categories: tuple[str, ...]) -> tuple[Array, l
     column = text.as_categories(keep=categories)
     keys = category_keys([*categories, *column.categories])
     known = {keys[category]: i for i, category in enumerate(categories)}
-    known = {
-        key.lstrip("0"): i for key, i in known.items() if key.isdigit()
-    } | known  # Excel's 1067 for 01067
+    known |= {short: known[key] for short, key in without_zeros(known).items()}
     positions = [known.get(keys[category], -1) for category in column.categories]
     unseen = [repr(name[:40]) for name, i in zip(column.categories, positions, strict=True) if i < 0]
     return np.array([*positions, np.nan])[np.nan_to_num(column.values, nan=-1).astype(np.intp)], unseen

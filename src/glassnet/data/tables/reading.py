@@ -74,11 +74,8 @@ class Reading:
     def _read_numbers(self, text: ColumnCells) -> Column:
         numbers = Numbers(text.joined)
         shown = self.decimal or numbers.decimal or self._usual_decimal
-        decimal, example, unit = (
-            shown or numbers.likely_decimal(self.separator),
-            numbers.ambiguous,
-            numbers.unit,
-        )
+        decimal = shown or numbers.likely_decimal(self.separator)
+        example, unit = numbers.ambiguous, numbers.unit
         named = numbers.unit_among(name_words(text.name).split())  # an odd "172 cm" under "Height in cm"
         column, doubts = text.as_numbers(numbers, decimal, unit or named), []
         if example and not shown:

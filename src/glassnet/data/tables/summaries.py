@@ -13,7 +13,7 @@ import numpy as np
 
 from glassnet.data.preparation import Array
 from glassnet.data.tables.cells import is_number
-from glassnet.data.tables.grid import JOINT, Grid
+from glassnet.data.tables.grid import JOINT, Grid, count_filled
 from glassnet.data.tables.numbers import Numbers
 
 MAX_FOOTER_ROWS = 20
@@ -124,7 +124,7 @@ class _Footer:
         sample = rows[-SAMPLE_ROWS:].tolist()
         cells = list(grid.rows(sample[0], sample[-1] + 1)) if sample else []
         self.cells = {position: cells[position - sample[0]] for position in sample}
-        self.usual = max((len(row) - row.count("") for row in self.cells.values()), default=0)
+        self.usual = max((count_filled(row) for row in self.cells.values()), default=0)
         self.column = cache(partial(_column, grid))
 
     def summary_kind(self, position: int, summaries: list[int]) -> str:
@@ -155,7 +155,7 @@ class _Footer:
 
     def is_footnote(self, position: int) -> bool:
         row = self.cells[position]
-        alone = len(row) - row.count("") == 1 or self._label(position)[1].endswith(":")
+        alone = count_filled(row) == 1 or self._label(position)[1].endswith(":")
         wordy = not any(map(is_number, row[: self.usual]))
         return self.usual > 1 and alone and wordy and not self._repeats(position)
 
@@ -177,12 +177,12 @@ class _Footer:
     def _is_plain(self, position: int) -> bool:
         """Whether the row looks like any item: no statistic, and no cell left empty."""
         row = self.cells[position]
-        return len(row) - row.count("") >= self.usual and not self._statistic(position)
+        return count_filled(row) >= self.usual and not self._statistic(position)
 
     def _is_unlabelled_summary(self, position: int, items: Array) -> bool:
         """Bare sums, or averages in a row that lacks the name that the items have."""
         row = self.cells[position]
-        if len(items) < 4 or len(row) - row.count("") < 2:
+        if len(items) < 4 or count_filled(row) < 2:
             return False
         nameless = not is_number(self._label(int(items[-1]))[1])
         return _all(self._checks(position, items, SUM_OR_MEAN if nameless else BARE_SUM))

@@ -13,7 +13,7 @@ from python_calamine import (
 
 from glassnet.data.dataset import About
 from glassnet.data.tables.cells import text_of
-from glassnet.data.tables.grid import Grid
+from glassnet.data.tables.grid import Grid, count_filled
 from glassnet.data.tables.origin import Origin
 from glassnet.data.tables.workbook_size import check_workbook, damaged
 from glassnet.errors import InputError, require_choice
@@ -49,7 +49,7 @@ def read_workbook(name: str, content: bytes, sheet: str | None) -> tuple[Grid, O
 
 def _filled_cells(book: CalamineWorkbook, title: str) -> int:
     rows = book.get_sheet_by_name(title, load_merged_cells=False).to_python()
-    return sum(len(row) - row.count("") for row in rows)
+    return sum(count_filled(row) for row in rows)
 
 
 def _rows(book: CalamineWorkbook, title: str) -> Iterable[list[str]]:
